@@ -1,0 +1,95 @@
+"""A1 addresses, spelled for a whole block at once.
+
+Addresses are numpy arrays of strings, so a formula broadcasts over its block as the numbers do.
+"""
+
+import operator
+from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import chain, islice, product
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+
+from sheetw2v.arrays import Array
+
+LAST_COLUMN = 16_384
+ROW_STRIDE = 1 << 15  # row * ROW_STRIDE + column sorts cells in reading order
+
+
+@cache
+def column_letters() -> Array:
+    """Indexed by column number, counted from 1."""
+    names = chain.from_iterable(product(ascii_uppercase, repeat=length) for length in range(4))
+    return np.array(["".join(name) for name in islice(names, LAST_COLUMN + 1)], dtype=object)
+
+
+def address(row: int, column: int) -> str:
+    return f"{column_letters()[column]}{row}"
+
+
+def spell(template: str, *parts: Any) -> Any:
+    """Fill each {} with a string or an array of strings."""
+    opening, *rest = template.split("{}")
+    pieces = [part + after if after else part for part, after in zip(parts, rest, strict=True)]
+    return reduce(operator.add, pieces, opening) if opening else reduce(operator.add, pieces)
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where an operand lies, as seen from the sheet of the formula that uses it."""
+
+    rows: range
+    columns: Array
+    values: Array
+    sheet: str = ""
+
+    @property
+    def _prefix(self) -> str:
+        return f"'{self.sheet}'!" if self.sheet else ""
+
+    @property
+    def _letters(self) -> Array:
+        letters: Array = column_letters()[self.columns][None, :]
+        return letters
+
+    @property
+    def _numbers(self) -> Array:
+        return np.array([str(row) for row in self.rows], dtype=object)[:, None]
+
+    @property
+    def each(self) -> Any:
+        """The matching cell."""
+        return (self._prefix + self._letters) + self._numbers
+
+    @property
+    def down(self) -> Any:
+        """The cell of a column vector that matches the formula's row."""
+        return (self._prefix + "$" + self._letters) + self._numbers
+
+    @property
+    def across(self) -> Any:
+        """The cell of a column vector that matches the formula's column."""
+        return ((self._prefix + "$" + self._letters + "$") + self._numbers).T
+
+    @property
+    def heading(self) -> Any:
+        """The cell of a row vector that matches the formula's column."""
+        return self._prefix + self._letters + f"${self.rows[0]}"
+
+    @property
+    def whole(self) -> str:
+        first, last = column_letters()[self.columns[[0, -1]]]
+        start, end = f"${first}${self.rows[0]}", f"${last}${self.rows[-1]}"
+        return self._prefix + (start if start == end else f"{start}:{end}")
+
+    @property
+    def each_row(self) -> Any:
+        first, last = column_letters()[self.columns[[0, -1]]]
+        return self._prefix + first + self._numbers + f":{last}" + self._numbers
+
+    @property
+    def each_column(self) -> Any:
+        """A range per column, stood on end to fill a column vector."""
+        return (self._prefix + self._letters + f"{self.rows[0]}:" + self._letters + str(self.rows[-1])).T

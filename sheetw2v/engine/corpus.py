@@ -1,0 +1,76 @@
+"""A text as word ids, with its vocabulary and sliding windows."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from sheetw2v import limits
+from sheetw2v.arrays import Array
+from sheetw2v.engine.settings import Settings
+from sheetw2v.engine.tokens import split_sentences
+from sheetw2v.errors import InputError
+
+
+@dataclass(frozen=True)
+class Corpus:
+    words: tuple[str, ...]
+    counts: Array
+    ids: Array  # the text, a word id per token
+    bounds: Array  # where each sentence starts in ids, then where the last one ends
+    windows: Array  # a row per window: its start, its target and its end, as positions in ids
+    dropped_words: int
+    dropped_tokens: int
+
+    def sentence_at(self, position: int) -> int:
+        return int(np.searchsorted(self.bounds, position, side="right")) - 1
+
+    def spell(self, start: int, end: int) -> list[str]:
+        return [self.words[word] for word in self.ids[start:end].tolist()]
+
+    def target_and_context(self, window: int) -> tuple[Array, Array]:
+        start, target, end = self.windows[window].tolist()
+        return self.ids[target : target + 1], np.concatenate((self.ids[start:target], self.ids[target + 1 : end]))
+
+
+def build_corpus(text: str, settings: Settings) -> Corpus:
+    if not isinstance(text, str):
+        raise InputError(f"the text must be a string, not {type(text).__name__}; read a file with Path.read_text")
+    if len(text) > limits.TEXT_BYTES:
+        raise InputError(f"the text is over the limit of {limits.TEXT_BYTES // 10**6} MB; use a part of it")
+    sentences = split_sentences(text, settings.tokens)
+    counts = Counter(chain.from_iterable(sentences))
+    if not counts:
+        raise InputError("the text has no words; give it at least one sentence of two words")
+    kept = {word for word, count in counts.most_common(settings.max_vocab) if count >= settings.min_count}
+    if len(kept) > limits.VOCABULARY:
+        raise InputError(
+            f"the text has {len(kept):,} distinct words and the limit is {limits.VOCABULARY:,}; "
+            "use --max-vocab 5000 or a higher --min-count"
+        )
+    id_of = {word: number for number, word in enumerate(word for word in counts if word in kept)}
+    numbered = [line for sentence in sentences if (line := [id_of[word] for word in sentence if word in id_of])]
+    lengths = np.array([len(line) for line in numbered], dtype=np.intp)
+    trimmed = len(kept) < len(counts)
+    if not (lengths > 1).any():
+        remedy = "lower --min-count or raise --max-vocab" if trimmed else "put a sentence's words on one line"
+        raise InputError(f"the text has no window, as no sentence has two words; {remedy}")
+    if len(kept) < 2:
+        remedy = "lower --min-count" if trimmed else "use a text with at least two"
+        raise InputError(f"the text has only one distinct word, so there is nothing to predict; {remedy}")
+
+    ids = np.fromiter(chain.from_iterable(numbered), dtype=np.intp)
+    bounds = np.concatenate(([0], np.cumsum(lengths)))
+    targets = np.arange(len(ids))
+    starts = np.maximum(targets - settings.window, np.repeat(bounds[:-1], lengths))
+    ends = np.minimum(targets + settings.window + 1, np.repeat(bounds[1:], lengths))
+    return Corpus(
+        words=tuple(id_of),
+        counts=np.bincount(ids),
+        ids=ids,
+        bounds=bounds,
+        windows=np.column_stack((starts, targets, ends))[ends - starts > 1],
+        dropped_words=len(counts) - len(kept),
+        dropped_tokens=counts.total() - len(ids),
+    )

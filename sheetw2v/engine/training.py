@@ -1,0 +1,120 @@
+"""Runs the model's stages window after window, and records a step when asked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from sheetw2v.arrays import Array
+from sheetw2v.engine.corpus import Corpus
+from sheetw2v.engine.huffman import HuffmanTree
+from sheetw2v.engine.lazy import OneHots
+from sheetw2v.engine.model import sides, stages
+from sheetw2v.engine.sampling import NegativeSampler
+from sheetw2v.engine.settings import Settings
+from sheetw2v.engine.weights import LARGEST, Weights
+from sheetw2v.errors import InputError
+
+USUAL_EPOCHS = 50
+_STEP_OVERHEAD = 25_000  # a step's fixed cost, in weights updated
+_QUICK_RUN = 2_500_000_000  # in the same unit: a few seconds
+
+
+def default_epochs(corpus: Corpus, settings: Settings) -> int:
+    """From a cost model and not a clock, so that every machine writes the same workbook."""
+    touched = len(corpus.words) if settings.objective == "softmax" else 40 * settings.window * settings.negative
+    epoch_cost = len(corpus.windows) * (_STEP_OVERHEAD + touched * settings.vector_size)
+    return max(1, min(USUAL_EPOCHS, _QUICK_RUN // epoch_cost))
+
+
+@dataclass(frozen=True)
+class Record:
+    """Every stage of one step as a dense array. All three numbers count from 1."""
+
+    number: int
+    epoch: int
+    window: int
+    values: dict[str, Array]
+
+
+class Trainer:
+    """A run in progress. Two trainers with the same arguments take the same steps, to the bit."""
+
+    def __init__(self, corpus: Corpus, settings: Settings, weights: Weights) -> None:
+        self.steps_done = 0
+        self._corpus = corpus
+        self._truth = sides(settings.model)[1]
+        self._rng = np.random.default_rng([settings.seed or 0, 1])
+        self._head: NegativeSampler | HuffmanTree | None = None
+        if settings.objective == "negative":
+            self._head = NegativeSampler(corpus.counts, settings.negative)
+        elif settings.objective == "hierarchical":
+            self._head = HuffmanTree(corpus.counts)
+        self._stages = stages(settings.model, settings.objective)
+        self._program = self._compile(explain=False)
+        self._state: dict[str, Any] = {
+            "learning_rate": float(settings.learning_rate),
+            "counts": corpus.counts,
+            "columns": np.arange(weights[1].shape[1]),
+        }
+        self.load(weights)
+
+    def load(self, weights: Weights) -> None:
+        # A logistic head reads single columns of W2, so each column is kept in one piece.
+        self._state["W1"] = np.array(weights[0], order="C")
+        self._state["W2"] = np.array(weights[1], order="F" if self._head else "C")
+
+    @property
+    def weights(self) -> Weights:
+        return self._state["W1"].copy(), self._state["W2"].copy()
+
+    def advance(self, steps: int) -> float:
+        """Take some steps and return their summed loss."""
+        with np.errstate(all="ignore"):
+            loss = sum(self._step(self._program) for _ in range(steps))
+        return float(loss)
+
+    def record(self) -> Record:
+        """Take one step and keep its stages."""
+        epoch, window = divmod(self.steps_done, len(self._corpus.windows))
+        before = dict(zip(("W1", "W2"), self.weights, strict=True))
+        with np.errstate(all="ignore"):
+            self._step(self._compile(explain=True))
+        self.check_weights()
+        state = self._state | before
+        # Adding zero turns -0.0, which a sheet would show with its sign, into 0.0.
+        values = {name: np.asarray(np.asarray(state[name]) + 0) for name in self._stages}
+        return Record(self.steps_done, epoch + 1, window + 1, values)
+
+    def check_weights(self) -> None:
+        if not all(np.abs(self._state[name]).max() < LARGEST for name in ("W1", "W2")):
+            raise self._diverged()
+
+    def _compile(self, explain: bool) -> list[tuple[str, Callable[..., Any], Callable[..., Any], bool]]:
+        return [
+            (stage.name, stage.operation.value, itemgetter(*stage.operands), len(stage.operands) > 1)
+            for stage in self._stages.values()
+            if stage.operation and (stage.trains or explain)
+        ]
+
+    def _step(self, program: list[tuple[str, Callable[..., Any], Callable[..., Any], bool]]) -> Any:
+        state, corpus = self._state, self._corpus
+        target, context = corpus.target_and_context(self.steps_done % len(corpus.windows))
+        state["target"], state["context"] = OneHots(target, len(corpus.words)), OneHots(context, len(corpus.words))
+        if self._head:
+            state["owners"], state["picks"], state["labels"] = self._head.questions(state[self._truth].ids, self._rng)
+        for name, value, operands, several in program:
+            state[name] = value(*operands(state)) if several else value(operands(state))
+        self.steps_done += 1
+        if not state["loss"] < LARGEST:
+            raise self._diverged()
+        return state["loss"]
+
+    def _diverged(self) -> InputError:
+        rate = self._state["learning_rate"]
+        return InputError(
+            f"training diverged at step {self.steps_done:,}, where its numbers passed {LARGEST:,.0f}; "
+            f"use a --learning-rate below {rate:g}, such as {min(rate / 10, 0.01):g}"
+        )
