@@ -1,0 +1,1 @@
+"""Labelled blocks on a sheet, in no file format."""

@@ -1,0 +1,121 @@
+"""Column widths, row heights and page breaks such that nothing is clipped. All lengths are in points."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from sheetw2v.addresses import ROW_STRIDE
+from sheetw2v.arrays import Array
+from sheetw2v.grid.cells import Cells
+from sheetw2v.grid.grid import Grid, Label
+from sheetw2v.grid.theme import Style, Theme
+
+# Widths in ems, as in Arial or a little wider.
+_EMS = {
+    **dict.fromkeys("abcdeghknopqsuvxyz0123456789_#$?=+<>", 0.57),
+    **dict.fromkeys("ijl'", 0.25),
+    **dict.fromkeys("ftI .,:;/[]!", 0.3),
+    **dict.fromkeys("r-()", 0.35),
+    **dict.fromkeys("mwMW@%", 0.93),
+}
+_PADDING = 6
+_COLUMN_EMS = 5.6
+_MARGIN_COLUMN = 12
+_LINE_EMS = 1.3
+_TALLEST_ROW = 409  # Excel's limit
+_PAGE = (680, 520)  # landscape A4 or Letter inside the margins, less what programs add to a column
+_SMALLEST_SCALE = 0.1
+
+
+@dataclass(frozen=True)
+class Sizes:
+    widths: Array  # by column number, from 1
+    heights: Array  # by row number, from 1
+    usual_width: float
+    usual_height: float
+
+
+@lru_cache(maxsize=1 << 16)
+def _ems(text: str) -> float:
+    return sum(_EMS.get(c) or (1.25 if unicodedata.east_asian_width(c) in "WF" else 0.75) for c in text)
+
+
+def _width(text: str, style: Style) -> float:
+    return _ems(text) * style.size * (1.08 if style.bold else 1) + _PADDING
+
+
+def measure(grid: Grid, cells: Cells, theme: Theme) -> Sizes:
+    size = theme.style("").size
+    areas = [*cells.merges, *(chart.area for chart in grid.charts)]
+    last_row = max([int(cells.rows[-1]), *(area.bottom for area in areas)])
+    last_column = max([int(cells.columns.max()), *(area.right for area in areas)])
+    usual_width, usual_height = _COLUMN_EMS * size, size * _LINE_EMS + 2
+    widths, heights = np.full(last_column + 1, usual_width), np.full(last_row + 1, usual_height)
+    widths[:2], heights[0] = (0, _MARGIN_COLUMN), 0
+
+    line_heights = np.array([theme.style(role).size * _LINE_EMS + 2 for role, _ in cells.palette])
+    np.maximum.at(heights, cells.rows, line_heights[cells.looks])
+    for block in grid.blocks:
+        styles = [theme.style(f"{block.role} {role}") for _, role in [(None, ""), *block.highlights]]
+        style = max(styles, key=lambda style: (style.size, style.bold))
+        widths[block.columns] = np.maximum(widths[block.columns], _column_needs(block.values, style))
+
+    filled = (cells.rows * ROW_STRIDE + cells.columns)[np.not_equal(cells.values, np.array(None))]
+    for label in grid.labels:
+        if not theme.style(label.role).wrap:
+            _make_room(label, theme.style(label.role), filled, widths)
+    for label in grid.labels:
+        if (style := theme.style(label.role)).wrap:
+            room = widths[label.column : label.column + label.span].sum() * 0.93  # words break before the edge
+            lines = sum(math.ceil(_width(line, style) / room) for line in label.text.split("\n"))
+            rows = slice(label.row, label.row + label.depth)
+            heights[rows] = np.maximum(heights[rows], (lines * style.size * _LINE_EMS + 4) / label.depth)
+    return Sizes(widths, np.minimum(heights, _TALLEST_ROW), usual_width, usual_height)
+
+
+def _column_needs(values: Array, style: Style) -> Array | float:
+    if values.dtype != object:
+        return _width(style.show(-float(np.abs(values).max())), style)
+    return np.array(
+        [
+            max(_width(v if isinstance(v, str) else style.show(v), style) if v else 0 for v in set(column))
+            for column in values.T.tolist()
+        ]
+    )
+
+
+def _make_room(label: Label, style: Style, filled: Array, widths: Array) -> None:
+    """Text may run over empty neighbours; where that is not enough, its column grows."""
+    column, need = label.column, _width(label.text, style)
+    room = widths[column : column + label.span].sum()
+    if need <= room:
+        return
+    if label.span * label.depth == 1 and not style.fill:
+        key = label.row * ROW_STRIDE + column
+        slot = int(np.searchsorted(filled, key))
+        free_right = int(filled[slot + 1] - key - 1) if slot + 1 < len(filled) else len(widths)
+        right = widths[column + 1 : column + 1 + free_right]
+        if style.align == "left":
+            room += right.sum()
+        elif len(right) and filled[slot - 1] != key - 1:
+            room += min(right[0], widths[column - 1])  # half of each neighbour, which may lend its other half
+    widths[column] += max(0, need - room)
+
+
+def paginate(grid: Grid, sizes: Sizes) -> tuple[int, list[int]]:
+    """The print scale in percent at which the widest and the tallest section fit, and each later page's first row."""
+    starts = [1, *grid.page_starts[1:], len(sizes.heights)]
+    sections = [(start, sizes.heights[start:end].sum()) for start, end in pairwise(starts)]
+    tallest = max(height for _, height in sections)
+    scale = max(_SMALLEST_SCALE, min(1, _PAGE[0] / sizes.widths.sum(), _PAGE[1] / tallest))
+    breaks, used = [], 0.0
+    for start, height in sections:
+        if used and (used + height) * scale > _PAGE[1]:
+            breaks.append(start)
+            used = 0
+        used += height
+    return int(scale * 100), breaks

@@ -1,0 +1,1 @@
+"""Where each stage of a step goes on the grid."""

@@ -1,0 +1,1 @@
+"""From grids to the bytes of a file."""
