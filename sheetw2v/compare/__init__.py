@@ -1,0 +1,1 @@
+"""Verdicts on the cells of walkthroughs that were read."""

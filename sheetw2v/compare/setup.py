@@ -1,0 +1,65 @@
+"""Differences of corpus or settings, after which comparing cells would say nothing."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from sheetw2v.reading.outline import Fact, Outline
+
+
+class Mismatch(NamedTuple):
+    stage: str  # "corpus" or "settings"
+    subject: str
+    ours: Fact
+    theirs: Fact
+
+
+def mismatches(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
+    if corpus := next(_corpus(ours, theirs), None):
+        yield corpus
+    settings = [
+        ("--model", "model"),
+        ("--objective", "objective"),
+        ("--vector-size", "vector_size"),
+        ("--step", "step"),
+    ]
+    differing = [
+        found
+        for flag, name in settings
+        for found in _unequal("settings", flag, getattr(ours, name), getattr(theirs, name))
+    ]
+    yield from differing
+    if not corpus and not differing:
+        yield from _unequal("settings", "the window shown", ours.window, theirs.window)
+        yield from _unequal("settings", "the number of scores (--negative)", ours.questions, theirs.questions)
+
+
+def _unequal(stage: str, subject: str, ours: Fact, theirs: Fact) -> Iterator[Mismatch]:
+    if None not in (ours.value, theirs.value) and ours.value != theirs.value:
+        yield Mismatch(stage, subject, ours, theirs)
+
+
+def _corpus(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
+    for number, pair in enumerate(zip_longest(ours.words, theirs.words, fillvalue=Fact("(none)"))):
+        yield from _unequal("corpus", f"word {number} of the vocabulary", *pair)
+    yield from _unequal("corpus", "the number of windows", ours.window_count, theirs.window_count)
+    if ours.windows.keys() == theirs.windows.keys():
+        # A line that only one side has may be a note, but a changed line is on neither.
+        lines = [{line.value for line in outline.sentences} for outline in (ours, theirs)]
+        changed = zip(
+            (line for line in ours.sentences if line.value not in lines[1]),
+            (line for line in theirs.sentences if line.value not in lines[0]),
+            strict=False,
+        )
+        same_span = _widest(ours) == _widest(theirs)
+        yield from (Mismatch("corpus", "the text", *pair) for pair in changed if same_span)
+    for number in sorted(ours.windows.keys() & theirs.windows.keys()):
+        mine, other = ours.windows[number], theirs.windows[number]
+        words = [Fact(" ".join(word.value for word in window), window[0].key) for window in (mine, other)]
+        if mine[0].value == other[0].value and len(mine) != len(other):
+            yield Mismatch("settings", f"--window or a sentence's end, so window #{number}", *words)
+        yield from _unequal("corpus", f"window #{number}", *words)
+
+
+def _widest(outline: Outline) -> int:
+    return max(map(len, outline.windows.values()), default=0)

@@ -1,0 +1,1 @@
+"""From a file back to the blocks of a walkthrough."""
