@@ -1,0 +1,5 @@
+import sys
+
+from sheetw2v.cli import main
+
+sys.exit(main())

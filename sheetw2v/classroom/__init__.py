@@ -1,0 +1,1 @@
+"""Hand-outs, keys and marking."""

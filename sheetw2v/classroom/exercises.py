@@ -1,0 +1,90 @@
+"""Makes a hand-out and a key for each student."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sheetw2v import limits
+from sheetw2v.classroom.handout import handout, key
+from sheetw2v.classroom.roster import Student, file_names, read_roster
+from sheetw2v.classroom.task import asked_stages
+from sheetw2v.engine.model import stages
+from sheetw2v.engine.settings import Settings
+from sheetw2v.engine.training import Trainer
+from sheetw2v.errors import InputError
+from sheetw2v.files import PathLike, check_output, save
+from sheetw2v.grid.theme import load_theme
+from sheetw2v.layout.scene import Scene, build_scene, check_size
+from sheetw2v.progress import advance
+from sheetw2v.run import Run
+from sheetw2v.writers.xlsx import workbook_bytes
+
+VECTOR_SIZE = 3
+_TENTHS = np.setdiff1d(np.arange(-9, 10), 0) / 10  # a zero would make whole rows of answers free
+
+
+def exercise(
+    text: str,
+    folder: PathLike,
+    *,
+    roster: PathLike | None = None,
+    name: str = "exercise",
+    ask: str | Iterable[str] | None = None,
+    self_check: bool = False,
+    step: int = 1,
+    weights: Any = None,
+    theme: PathLike | None = None,
+    force: bool = False,
+    inputs: Iterable[PathLike] = (),
+    **options: Any,
+) -> list[Path]:
+    """Write folder/handouts/NAME.xlsx and folder/keys/NAME.xlsx, and return the hand-outs' paths.
+
+    Without a roster there is one pair, called `name`. No file among `inputs` is ever replaced.
+    The other keywords are the command's options.
+    """
+    if roster is not None and weights is not None:
+        raise InputError("--roster gives each student their own weights, so it cannot go with --weights; drop one")
+    options.setdefault("vector_size", VECTOR_SIZE)
+    run = Run(text, Settings(**options), weights)
+    (step,) = run.step_numbers([step])
+    check_size(run.corpus, run.settings, 1, limits.HANDOUT_CELLS)
+    asked, look = asked_stages(ask, stages(run.settings.model, run.settings.objective)), load_theme(theme)
+    students = [Student(name, "")] if roster is None else read_roster(roster)
+    paths = [
+        (Path(folder, "handouts", file), Path(folder, "keys", file)) for file in file_names(s.name for s in students)
+    ]
+    sources = [*inputs, *run.inputs, roster, theme]
+    for path in (path for pair in paths for path in pair):
+        check_output(path, force, sources)
+
+    def files() -> Iterator[tuple[Path, bytes]]:
+        for student, (handout_path, key_path) in zip(students, paths, strict=True):
+            scene = _scene(run, step, student, seeded=weights is None)
+            yield handout_path, workbook_bytes(handout(scene, student.name, asked, self_check), look)
+            yield key_path, workbook_bytes(key(scene, student.name, asked), look)
+
+    save(files())
+    return [handout_path for handout_path, _ in paths]
+
+
+def _scene(run: Run, step: int, student: Student, seeded: bool) -> Scene:
+    W1, W2 = run.starting_weights
+    if seeded:
+        settings = run.settings
+        recipe = "\n".join(
+            map(
+                str, (student.identity, settings.seed or 0, settings.model, settings.objective, step, *run.corpus.words)
+            )
+        )
+        rng = np.random.default_rng(int.from_bytes(hashlib.sha256(recipe.encode()).digest()))
+        W1, W2 = rng.choice(_TENTHS, W1.shape), rng.choice(_TENTHS, W2.shape)
+    trainer = Trainer(run.corpus, run.settings, (W1, W2))
+    advance(trainer, step - 1)
+    # The key must start from the very numbers that the student sees.
+    W1, W2 = (matrix.round(1 if seeded else 3) for matrix in trainer.weights)
+    trainer.load((W1, W2))
+    return build_scene(run.corpus, run.settings, trainer.record())

@@ -1,0 +1,81 @@
+"""The answer keys of an exercise, and which of them a handed-in sheet belongs to."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from sheetw2v.arrays import Array
+from sheetw2v.classroom.task import asked_stages
+from sheetw2v.engine.model import stages
+from sheetw2v.errors import InputError
+from sheetw2v.files import PathLike
+from sheetw2v.layout import captions
+from sheetw2v.reading.sheets import Sheet, read_sheets
+
+_LEAST_MATCH = 0.6  # of the starting weights; a student may have changed a few, and chance matches one in 18
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    student: str
+    asked: list[str]
+    sheet: Sheet
+
+
+class Keys:
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder, "keys") if Path(folder, "keys").is_dir() else Path(folder)
+        self.all = [_read_key(path) for path in sorted(self.folder.glob("*.xlsx")) if not is_litter(path)]
+        if not self.all:
+            raise InputError(f"{folder} holds no keys; give --keys the keys folder that `exercise` wrote")
+        self._groups: dict[object, list[Key]] = {}
+        for key in self.all:
+            self._groups.setdefault(_kind(key.sheet), []).append(key)
+        self._weights = {kind: np.array([_weights(key.sheet) for key in keys]) for kind, keys in self._groups.items()}
+
+    def match(self, path: Path) -> tuple[Key, Sheet]:
+        """The starting weights decide, since they are what the work was done on. The name only breaks a tie."""
+        for sheet in read_sheets(path).values():
+            if (kind := _kind(sheet)) in self._groups:
+                shares = (np.abs(self._weights[kind] - _weights(sheet)) < 1e-6).mean(axis=1)
+                best = [key for key, share in zip(self._groups[kind], shares, strict=True) if share == shares.max()]
+                if shares.max() >= _LEAST_MATCH:
+                    return next(
+                        (key for key in best if key.student == _beside(sheet, captions.STUDENT)), best[0]
+                    ), sheet
+        raise InputError(f"{path} matches no key in {self.folder}; it belongs to another exercise")
+
+
+def is_litter(path: Path) -> bool:
+    """Lock files and the like, which programs leave beside people's files."""
+    return path.name.startswith((".", "~$")) or path.name in ("Thumbs.db", "desktop.ini")
+
+
+def _read_key(path: Path) -> Key:
+    sheet = next(iter(read_sheets(path).values()))
+    if not sheet.table.find(captions.KEY):
+        raise InputError(f"{path} is not an answer key; give --keys a folder that holds only the keys")
+    for block in sheet.blocks:
+        if block.key in sheet.found:
+            sheet.refuse_faults(sheet.found[block.key])
+        if block.key not in sheet.found or np.isnan(sheet.found[block.key].values).any():
+            raise InputError(f"{path} lacks numbers of {block.stage}; make the key again with `exercise`")
+    asked = asked_stages(_beside(sheet, captions.ASKED), stages(sheet.scene.model, sheet.scene.objective))
+    return Key(_beside(sheet, captions.STUDENT), asked, sheet)
+
+
+def _beside(sheet: Sheet, caption: str) -> str:
+    table = sheet.table
+    return next((table.text(key) for found in table.find(caption)[:1] for key in table.rest_of_row(found)), "")
+
+
+def _kind(sheet: Sheet) -> object:
+    record = sheet.scene.record
+    return sheet.scene.model, sheet.scene.objective, record.number, *(value.shape for value in record.values.values())
+
+
+def _weights(sheet: Sheet) -> Array:
+    homes = [sheet.layout.homes[name] for name in ("W1", "W2")]
+    parts = [sheet.found[home.key].values if home.key in sheet.found else home.values * np.nan for home in homes]
+    return np.concatenate([part.ravel() for part in parts])

@@ -1,0 +1,119 @@
+"""The students of a class, from a list of names or a course system's export."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from sheetw2v import limits
+from sheetw2v.addresses import ROW_STRIDE
+from sheetw2v.errors import InputError
+from sheetw2v.files import PathLike
+from sheetw2v.reading.formats import WORKBOOK_SUFFIXES, read_tables
+from sheetw2v.reading.table import Table
+
+# Headers without spaces or punctuation, the preferred first.
+_FULL_NAME = ("fullname", "studentname", "name", "names", "displayname", "student", "students")
+_FIRST_NAME = ("firstname", "givenname", "forename", "first")
+_LAST_NAME = ("lastname", "surname", "familyname", "last")
+_ID = ("studentid", "id", "idnumber", "studentnumber", "sisuserid", "orgdefinedid", "username", "email", "emailaddress")
+_NOT_STUDENTS = {"points possible", "student, test"}  # rows that Canvas adds
+_HEADER_ROWS = 20
+_WHOLE_LINES = "\x1f"  # a delimiter that no line holds
+_FILE_NAME_BYTES = 120
+_RESERVED = re.compile(r"[.~\-]|(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+Rows = dict[int, dict[int, str]]
+
+
+class Student(NamedTuple):
+    name: str  # unique in the class
+    identity: str  # seeds the weights; it does not depend on who else is listed
+
+
+def read_roster(path: PathLike) -> list[Student]:
+    tables = [rows for table in read_tables(path) if (rows := _rows(table))]
+    rows = next((rows for rows in tables if _header(rows)), tables[0] if tables else {})
+    header = _header(rows)
+    is_text = Path(path).suffix.lower() not in WORKBOOK_SUFFIXES
+    if (not header or len(rows[header]) == 1) and any(len(row) > 1 for row in rows.values()):
+        rows = _rows(read_tables(path, _WHOLE_LINES)[0]) if is_text else {}
+        lines = [text for number, row in rows.items() if number > header for text in row.values()]
+        # Only "Lee, Ann" is a name with a separator in it.
+        if not lines or any(re.search(r"[;|@\d]|,.*,", text) for text in lines):
+            raise InputError(
+                f"{path} has several columns and none is headed Name; add that header, or list one name a line"
+            )
+    entries = _entries(rows, header, path) if header else [(text, "") for row in rows.values() for text in row.values()]
+    if not 0 < len(entries) <= limits.STUDENTS:
+        raise InputError(f"{path} lists {len(entries):,} students; list from 1 to {limits.STUDENTS:,}, one name a line")
+
+    students: dict[str, Student] = {}
+    namesakes: Counter[str] = Counter()
+    for name, number in entries:
+        turn = namesakes[name.casefold()] + 1
+        identity = f"{name}\n{number.lstrip('0') or turn}".casefold()
+        if identity not in students:  # one name with one id is one student, listed twice
+            namesakes[name.casefold()] = turn
+            students[identity] = Student(name if turn == 1 else f"{name} ({number or turn})", identity)
+    return list(students.values())
+
+
+def _rows(table: Table) -> Rows:
+    rows = {
+        number: {
+            key % ROW_STRIDE: unicodedata.normalize("NFC", re.sub(r"[^\S\t]+", " ", table.text(key))).replace("\t", "|")
+            for key in keys
+            if table.text(key)
+        }
+        for number, keys in groupby(table.filled, lambda key: key // ROW_STRIDE)
+    }
+    return {number: row for number, row in rows.items() if row}
+
+
+def _column(row: dict[int, str], headers: tuple[str, ...]) -> int:
+    columns = {re.sub(r"[\W_]", "", text).casefold(): column for column, text in reversed(row.items())}
+    return next((columns[header] for header in headers if header in columns), 0)
+
+
+def _name_columns(row: dict[int, str]) -> list[int]:
+    first, last, full = (_column(row, headers) for headers in (_FIRST_NAME, _LAST_NAME, _FULL_NAME))
+    return [first, last] if first and last else [full, last] if full and last else [full] if full else []
+
+
+def _header(rows: Rows) -> int:
+    """The row that heads the names, or 0. A title above it has fewer cells."""
+    candidates = [number for number in list(rows)[:_HEADER_ROWS] if _name_columns(rows[number])]
+    return max(candidates, key=lambda number: (len(rows[number]), number), default=0)
+
+
+def _entries(rows: Rows, header: int, path: PathLike) -> list[tuple[str, str]]:
+    name_columns, id_column = _name_columns(rows[header]), _column(rows[header], _ID)
+    entries = []
+    for number, row in rows.items():
+        name = " ".join(row[column] for column in name_columns if column in row)
+        if number <= header or row == rows[header] or name.casefold() in _NOT_STUDENTS:
+            continue
+        if name:
+            entries.append((name, row.get(id_column, "")))
+        elif id_column in row and len(row) > 1:
+            raise InputError(f"{path}: row {number} has an id and no name; fill in the name or delete the row")
+    return entries
+
+
+def file_names(names: Iterable[str]) -> list[str]:
+    """A distinct workbook name for each, legal on every system."""
+    taken: set[str] = set()
+    files = []
+    for name in names:
+        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
+        stem = candidate = "_" * bool(_RESERVED.match(stem)) + stem
+        turn = 1
+        while candidate.casefold() in taken:
+            turn += 1
+            candidate = f"{stem} ({turn})"
+        taken.add(candidate.casefold())
+        files.append(f"{candidate}.xlsx")
+    return files
