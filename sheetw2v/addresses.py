@@ -79,10 +79,14 @@ class Place:
         return self._prefix + self._letters + f"${self.rows[0]}"
 
     @property
+    def only(self) -> str:
+        """The cell of a single number."""
+        return f"{self._prefix}${column_letters()[self.columns[0]]}${self.rows[0]}"
+
+    @property
     def whole(self) -> str:
-        first, last = column_letters()[self.columns[[0, -1]]]
-        start, end = f"${first}${self.rows[0]}", f"${last}${self.rows[-1]}"
-        return self._prefix + (start if start == end else f"{start}:{end}")
+        """A range even for one cell, as ironcalc's SUMIF takes nothing else."""
+        return f"{self.only}:${column_letters()[self.columns[-1]]}${self.rows[-1]}"
 
     @property
     def each_row(self) -> Any:

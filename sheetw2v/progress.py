@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from sheetw2v.engine.training import Trainer
 
 _STEPS_AT_ONCE = 500
-_LONG_RUN = 5_000
+_LONG_RUN = 2_000
+_QUIET_SECONDS = 0.5
 
 
 @contextmanager
@@ -17,7 +18,7 @@ def _bar(steps: int) -> Iterator[Callable[[int], object]]:
         return
     from tqdm import tqdm  # here, to keep it out of every short run's start-up
 
-    with tqdm(total=steps, desc="Training", unit="step", delay=0.5, leave=False) as bar:
+    with tqdm(total=steps, desc="Training", unit="step", delay=_QUIET_SECONDS, leave=False) as bar:
         yield bar.update
 
 

@@ -67,9 +67,12 @@ class Step(Mapping[str, "pd.DataFrame"]):
             sentences = np.arange(1, len(corpus.bounds)).repeat(np.diff(corpus.bounds))
             return pd.DataFrame({"sentence": sentences, "word": words[corpus.ids], "id": corpus.ids})
         if name == "windows":
-            rows = [words[np.concatenate(corpus.target_and_context(n))].tolist() for n in range(len(corpus.windows))]
-            table = pd.DataFrame(rows, index=pd.RangeIndex(1, len(rows) + 1, name="window"))
-            return table.set_axis([captions.marker(offset) for offset in range(table.shape[1])], axis=1)
+            start, target, end = corpus.windows.T[:, :, None]
+            context = start + np.arange((end - start).max() - 1)
+            positions = np.hstack((target, context + (context >= target)))
+            table = np.where(positions < end, words[corpus.ids.take(positions, mode="clip")], np.array(None))
+            markers = [captions.marker(offset) for offset in range(table.shape[1])]
+            return pd.DataFrame(table, pd.RangeIndex(1, len(table) + 1, name="window"), markers)
         if name == "one_hot":
             ids = np.concatenate([window.ids for window in scene.windows])
             labels = [(w.number, captions.marker(offset)) for w in scene.windows for offset in range(len(w.ids))]

@@ -42,7 +42,7 @@ def read_roster(path: PathLike) -> list[Student]:
         rows = _rows(read_tables(path, _WHOLE_LINES)[0]) if is_text else {}
         lines = [text for number, row in rows.items() if number > header for text in row.values()]
         # Only "Lee, Ann" is a name with a separator in it.
-        if not lines or any(re.search(r"[;|@\d]|,.*,", text) for text in lines):
+        if not lines or any(re.search(r"[;|]|,.*[,@\d]|[@\d].*,", text) for text in lines):
             raise InputError(
                 f"{path} has several columns and none is headed Name; add that header, or list one name a line"
             )

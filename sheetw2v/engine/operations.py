@@ -65,14 +65,14 @@ TOTAL = Operation(lambda vector: vector.sum(), lambda vector: f"SUM({vector.whol
 MAXIMUM = Operation(lambda vector: vector.max(), lambda vector: f"MAX({vector.whole})")
 EXP_BELOW = Operation(
     lambda scores, top: np.exp(scores - top),
-    lambda scores, top: spell("EXP({}-{})", scores.each, top.whole),
+    lambda scores, top: spell("EXP({}-{})", scores.each, top.only),
 )
-SHARE = Operation(lambda parts, total: parts / total, lambda parts, total: spell("{}/{}", parts.each, total.whole))
+SHARE = Operation(lambda parts, total: parts / total, lambda parts, total: spell("{}/{}", parts.each, total.only))
 # Both losses start from the scores: the log of a probability fails once the probability underflows to zero.
 SOFTMAX_LOSS = Operation(
     lambda scores, top, total, truth: truth.shape[1] * (top + np.log(total)) - (scores @ truth).sum(),
     lambda scores, top, total, truth: (
-        f"{len(truth.columns)}*({top.whole}+LN({total.whole}))"
+        f"{len(truth.columns)}*({top.only}+LN({total.only}))"
         + "".join(f"-SUMPRODUCT({scores.whole},{column})" for column in truth.each_column.ravel())
     ),
 )
@@ -107,9 +107,7 @@ PATH_PRODUCT = Operation(
     lambda branches, owners: spell("PRODUCT({})", _path_ranges(branches, owners)),
     id_operands=(1,),
 )
-DESCEND = Operation(
-    _descend, lambda weights, rate, gradient: spell("{}-{}*{}", weights.each, rate.whole, gradient.each)
-)
+DESCEND = Operation(_descend, lambda weights, rate, gradient: spell("{}-{}*{}", weights.each, rate.only, gradient.each))
 LENGTH = Operation(
     lambda vectors: np.linalg.norm(vectors, axis=1), lambda vectors: spell("SQRT(SUMSQ({}))", vectors.each_row)
 )

@@ -78,7 +78,10 @@ class _Locator:
         self._anchors = anchors
         self._rows, self._columns = table.number_cells
         self._row_shifts = {label.row: row - label.row for label, (row, _) in anchors.items()}
-        self._column_shifts = {label.column: column - label.column for label, (_, column) in anchors.items()}
+        # Neighbouring blocks often have one shape, so a shape tells its row for sure but not its column.
+        self._column_shifts = {
+            label.column: column - label.column for label, (_, column) in anchors.items() if label.role != "shape"
+        }
 
     def rows(self, block: Block, header: Label) -> Array:
         row, column = self._anchors[header]

@@ -1,0 +1,153 @@
+"""Verdicts and reports."""
+
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strict_package import check_package
+from support import (
+    ORIGINAL,
+    SENTENCE,
+    STORY,
+    VARIANTS,
+    cells,
+    corpora,
+    edit,
+    every_variant,
+    original_rows,
+    recalculated,
+    under,
+    write_rows,
+)
+
+from sheetw2v import diff, train
+from sheetw2v.reading.sheets import read_sheets
+
+ERRATA = ["M44", "M49", "O105", "W160", "AG160"]
+
+
+def with_verdict(result, verdict):
+    return result.cells.query("verdict == @verdict")["cell"].tolist()
+
+
+def original_with(address, text):
+    row, column = openpyxl.utils.coordinate_to_tuple(address)
+    rows = original_rows()
+    rows[row + 2][column - 1] = text
+    return write_rows(Path("changed.tsv"), rows)
+
+
+@pytest.mark.parametrize("weights", [None, ORIGINAL])
+def test_our_workbook_agrees_with_the_original_and_with_a_cut_export(weights):
+    train(SENTENCE, weights=weights).to_excel("ours.xlsx")
+    for result in (diff("ours.xlsx"), diff(ORIGINAL, "ours.xlsx")):
+        assert result.agree and result.first_difference is None
+        assert with_verdict(result, "erratum") == ERRATA and "O77" in with_verdict(result, "rounding")
+    cut = diff("ours.xlsx", write_rows("cut.tsv", original_rows()[:103]))
+    assert cut.agree and with_verdict(cut, "erratum") == ERRATA[:2]
+    assert "dW2" in cut.not_compared[0] and "Not compared" in str(cut)
+
+
+def test_one_slip_recalculated_in_libreoffice_is_the_only_different_cell(office, book, tmp_path):
+    (slipped,) = office.convert([edit(book, tmp_path / "slip.xlsx", {"O75": cells(book)["Step 1", "O75"] + 0.004})])
+    for other in (None, book):
+        result = diff(slipped, other)
+        assert with_verdict(result, "different") == ["O75"] and result.counts["follows"] > 50
+        assert result.first_difference["word"] == "language"
+    assert result.counts["rounding"] == 0
+
+
+@pytest.mark.parametrize(
+    ("address", "text", "stage"),
+    [
+        ("O75", "-1.359", "u"),
+        ("M90", "-0.958", "EI"),
+        ("E119", "0.830", "W2"),
+        ("AA145", "0.23296", "W1_new"),
+        ("E30", "0", "one_hot"),
+    ],
+)
+def test_a_slip_in_a_text_export_is_found(book, address, text, stage):
+    for other in (None, book):
+        result = diff(original_with(address, text), other)
+        assert with_verdict(result, "different") == [address] and result.first_difference["stage"] == stage
+
+
+@settings(max_examples=60)
+@given(
+    text=corpora, variant=st.sampled_from(VARIANTS), size=st.integers(1, 4), choose=st.randoms(use_true_random=False)
+)
+def test_any_one_slip_is_named(tmp_path, text, variant, size, choose):
+    train(text, vector_size=size, epochs=2, **variant).to_excel(path := tmp_path / "right.xlsx", steps=[2, 3])
+    step = choose.choice([2, 3])
+    blocks = read_sheets(path)[step].found
+    found = blocks[choose.choice(sorted(blocks))]
+    cell = tuple(choose.randrange(length) for length in found.values.shape)
+    address = found.address(*cell)
+    slipped = recalculated(path, {address: found.values[cell] + choose.choice([0.004, 0.3])}, sheet=step - 2)
+    for result in (diff(slipped, path), diff(path, slipped)):
+        assert with_verdict(result, "different") == [address]
+        assert (result.first_difference["step"], result.first_difference["cell"]) == (step, address)
+
+
+def test_two_slips_are_both_named(book):
+    assert with_verdict(diff(recalculated(book, {"F60": 0.3, "O117": 0.5})), "different") == ["F60", "O117"]
+
+
+def test_another_mistake_in_an_erratum_cell_is_not_excused(book):
+    assert with_verdict(diff(recalculated(book, {"O105": 0.5})), "different") == ["O105"]
+
+
+def test_an_emptied_cell_is_missing(book):
+    result = diff(original_with("O75", ""), book)
+    assert not result.agree and with_verdict(result, "missing") == ["O75"] and not result.counts["different"]
+    assert result.first_difference["value"] is None
+
+
+@every_variant
+def test_chains_are_compared_step_by_step(tmp_path, variant):
+    run = train(STORY, vector_size=3, **variant)
+    run.to_excel(chain := tmp_path / "chain.xlsx", range(1, 4))
+    run.to_excel("third.xlsx", 3)
+    result = diff(chain, "third.xlsx")
+    assert result.agree and result.counts["equal"] > 400 and "step 1, step 2" in result.not_compared[0]
+    slipped = diff(recalculated(chain, {under(chain, "Weight 1 - W1"): 0.9}), chain)
+    assert slipped.counts["different"] == 1 and set(slipped.cells["step"]) == {1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "opening"),
+    [
+        (SENTENCE.replace("fun", "hard"), {}, "The corpus differs: word 7"),
+        (f"{SENTENCE}. {SENTENCE}", {}, "The corpus differs: the number of windows"),
+        (SENTENCE, {"window": 3}, "The settings differ: --window"),
+        (SENTENCE, {"vector_size": 4}, "The settings differ: --vector-size"),
+        (SENTENCE, {"model": "cbow"}, "The settings differ: --model"),
+        (SENTENCE, {"learning_rate": 0.02}, "The settings differ: --learning-rate"),
+        (SENTENCE, {"seed": 1}, "The settings differ: W1 starts from another --seed"),
+    ],
+)
+def test_another_corpus_or_setting_is_said_first_and_its_effects_are_not_listed(text, options, opening):
+    train(text, **options).to_excel("other.xlsx")
+    result = diff("other.xlsx")
+    assert not result.agree and str(result).startswith(opening) and not with_verdict(result, "follows")
+    result.to_excel("report.xlsx")
+    check_package("report.xlsx")
+
+
+def test_the_command_prints_json_and_writes_a_coloured_workbook(command, book):
+    assert command("diff", book).endswith("The sheets agree.\n")
+    slipped = original_with("O75", "-1.359")
+    assert "u for 'language': O75 is -1.359 in changed.tsv, O75 is -1.369 in the original" in command(
+        "diff", slipped, status=1
+    )
+    report = json.loads(command("diff", slipped, "--json", "-o", "report.xlsx", status=1))
+    wanted = {"stage": "u", "cell": "O75", "other_cell": "O75", "value": -1.359, "other_value": -1.369}
+    assert report["agree"] is False and wanted.items() <= report["first_difference"].items()
+    assert report["cells"] == [report["first_difference"]] and report["counts"]["different"] == 1
+    check_package("report.xlsx")
+    sheet = openpyxl.load_workbook("report.xlsx").worksheets[0]
+    assert sheet["O75"].value == "-1.359 (-1.369)" and sheet["O75"].fill.fgColor != sheet["O74"].fill.fgColor
