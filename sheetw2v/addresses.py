@@ -15,6 +15,7 @@ import numpy as np
 from sheetw2v.arrays import Array
 
 LAST_COLUMN = 16_384
+LAST_ROW = 1_048_576
 ROW_STRIDE = 1 << 15  # row * ROW_STRIDE + column sorts cells in reading order
 
 

@@ -125,3 +125,5 @@ def _writing(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = "a part of its path is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"cannot write {path}: {cause}; close it if it is open, or choose another place") from None
+    except UnicodeEncodeError:
+        raise InputError(f"cannot write {path}: the locale cannot spell its name; set PYTHONUTF8=1") from None

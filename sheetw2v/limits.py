@@ -15,4 +15,4 @@ NOTEBOOK_CELLS = 50_000
 HANDOUT_CELLS = 50_000
 STUDENTS = 5_000
 UNPACKED_BYTES = 600_000_000  # above the largest workbook that we write
-DENSE_BYTES = 50_000_000  # text, .xls and .ods, whose readers visit every empty cell too
+DENSE_BYTES = 50_000_000  # text and .xls, whose readers visit every empty cell too

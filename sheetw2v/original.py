@@ -9,7 +9,7 @@ from sheetw2v.resources import template
 
 SHEET = template("original.tsv")
 SENTENCE = "natural language processing and machine learning is fun and exciting"
-WORDS = tuple(dict.fromkeys(SENTENCE.split()))
+WORDS = list(dict.fromkeys(SENTENCE.split()))
 VECTOR_SIZE = 10
 
 

@@ -212,8 +212,14 @@ def test_course_system_exports_give_the_same_class():
     for row in rows:
         book.active.append(row)
     book.save("b.xlsx")
+    numbered = [["ID", "Name", "Group"], [7, "Ann Lee", "a"], [8, "Bo Ray", "a"], [8, "Bo Ray", "b"]]
     canvas = [["Student", "ID"], ["    Points Possible", ""], ["Ann Lee", "7"], ["Bo Ray", "8"]]
-    for roster in ("b.xlsx", write_rows("c.csv", rows, ";", "utf-8-sig"), write_rows("d.csv", canvas, ",")):
+    for roster in (
+        "b.xlsx",
+        write_rows("c.csv", rows, ";", "utf-8-sig"),
+        write_rows("d.csv", canvas, ","),
+        write_rows("e.tsv", numbered),
+    ):
         assert weights_by_name(roster, Path(roster).stem) == wanted
 
 

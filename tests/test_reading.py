@@ -53,6 +53,7 @@ def test_exports_read_like_the_clean_file(book, write):
 
 def test_empty_rows_may_go_and_captions_may_change_case(book):
     captions = {"Token", "Output Layer", "Sum of Diff", "Weight 2 - W2", "2. Sliding Window"}
+    captions |= {"natural", SENTENCE}
     rows = [[cell.upper() if cell in captions else cell for cell in row] for row in plain_rows() if any(row)]
     assert diff(write_rows("a.tsv", rows), book).counts == diff(ORIGINAL, book).counts
 
@@ -144,6 +145,12 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(refusal, book, monkeypatc
 
 def test_a_note_in_the_far_corner_costs_nothing(book):
     assert diff(recalculated(book, {"XFD1048576": "far"})).agree
+
+
+@pytest.mark.parametrize("kind", ["ods", "xls"])
+def test_an_error_value_is_named_in_any_format(office, refusal, book, tmp_path, kind):
+    (broken,) = office.convert([edit(book, tmp_path / "error.xlsx", {"O75": "=1/0"})], kind)
+    assert "O75 of sheet 'Step 1' holds the error #DIV/0!" in refusal("diff", broken)
 
 
 @settings(max_examples=150)

@@ -54,7 +54,7 @@ def read_roster(path: PathLike) -> list[Student]:
     namesakes: Counter[str] = Counter()
     for name, number in entries:
         turn = namesakes[name.casefold()] + 1
-        identity = f"{name}\n{number.lstrip('0') or turn}".casefold()
+        identity = f"{name}\n{number.removesuffix('.0').lstrip('0') or turn}".casefold()
         if identity not in students:  # one name with one id is one student, listed twice
             namesakes[name.casefold()] = turn
             students[identity] = Student(name if turn == 1 else f"{name} ({number or turn})", identity)
@@ -70,7 +70,7 @@ def _rows(table: Table) -> Rows:
         }
         for number, keys in groupby(table.filled, lambda key: key // ROW_STRIDE)
     }
-    return {number: row for number, row in rows.items() if row}
+    return {number: row for number, row in rows.items() if any(map(str.isalnum, "".join(row.values())))}
 
 
 def _column(row: dict[int, str], headers: tuple[str, ...]) -> int:

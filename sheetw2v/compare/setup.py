@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from sheetw2v.reading.outline import Fact, Outline
+from sheetw2v.reading.table import normal
 
 
 class Mismatch(NamedTuple):
@@ -40,15 +41,19 @@ def _unequal(stage: str, subject: str, ours: Fact, theirs: Fact) -> Iterator[Mis
 
 
 def _corpus(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
-    for number, pair in enumerate(zip_longest(ours.words, theirs.words, fillvalue=Fact("(none)"))):
-        yield from _unequal("corpus", f"word {number} of the vocabulary", *pair)
+    # Letter case counts only in a vocabulary that tells two words apart by it.
+    case_counts = len({normal(word.value) for word in ours.words}) < len(ours.words)
+    spelling = str if case_counts else normal
+    for number, (word, other_word) in enumerate(zip_longest(ours.words, theirs.words, fillvalue=Fact("(none)"))):
+        if spelling(word.value) != spelling(other_word.value):
+            yield Mismatch("corpus", f"word {number} of the vocabulary", word, other_word)
     yield from _unequal("corpus", "the number of windows", ours.window_count, theirs.window_count)
     if ours.windows.keys() == theirs.windows.keys():
         # A line that only one side has may be a note, but a changed line is on neither.
-        lines = [{line.value for line in outline.sentences} for outline in (ours, theirs)]
+        lines = [{spelling(line.value) for line in outline.sentences} for outline in (ours, theirs)]
         changed = zip(
-            (line for line in ours.sentences if line.value not in lines[1]),
-            (line for line in theirs.sentences if line.value not in lines[0]),
+            (line for line in ours.sentences if spelling(line.value) not in lines[1]),
+            (line for line in theirs.sentences if spelling(line.value) not in lines[0]),
             strict=False,
         )
         same_span = _widest(ours) == _widest(theirs)
@@ -58,7 +63,8 @@ def _corpus(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
         words = [Fact(" ".join(word.value for word in window), window[0].key) for window in (mine, other)]
         if mine[0].value == other[0].value and len(mine) != len(other):
             yield Mismatch("settings", f"--window or a sentence's end, so window #{number}", *words)
-        yield from _unequal("corpus", f"window #{number}", *words)
+        elif spelling(words[0].value) != spelling(words[1].value):
+            yield Mismatch("corpus", f"window #{number}", *words)
 
 
 def _widest(outline: Outline) -> int:

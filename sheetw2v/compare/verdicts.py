@@ -85,7 +85,7 @@ def _gaps(ours: Array, theirs: Array) -> Array:
 def _errata(sheet: Sheet, block: Block, found: list[Found], slips: list[Array]) -> Array:
     """The original's mistakes, where one side has the wrong value and the other has made no slip of its own."""
     errata = np.zeros(block.values.shape, dtype=bool)
-    if sheet.scene.words != original.WORDS or sheet.scene.record.number != 1:
+    if sheet.scene.record.number != 1 or [word.lower() for word in sheet.scene.words] != original.WORDS:
         return errata
     for key, cell, wrong, right, within in original.ERRATA:
         if key == block.key and np.less(cell, errata.shape).all():

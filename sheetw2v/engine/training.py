@@ -19,7 +19,7 @@ from sheetw2v.errors import InputError
 
 USUAL_EPOCHS = 50
 _STEP_OVERHEAD = 25_000  # a step's fixed cost, in weights updated
-_QUICK_RUN = 2_500_000_000  # in the same unit: a few seconds
+_QUICK_RUN = 5_000_000_000  # in the same unit: a few seconds
 
 
 def default_epochs(corpus: Corpus, settings: Settings) -> int:

@@ -12,7 +12,7 @@ Rows = dict[int, dict[int, str]]
 _FEWEST_LETTERS = 8
 
 
-def delimited_table(text: str, delimiter: str = "") -> Table:
+def delimited_table(text: str, delimiter: str, published: bool) -> Table:
     text = re.sub(r"\Asep=.\r?\n", "", text)  # a hint that Excel hides
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter or max("\t;,|", key=text.count))
     rows = {
@@ -20,7 +20,7 @@ def delimited_table(text: str, delimiter: str = "") -> Table:
         for number, line in enumerate(lines, 1)
     }
     rows = {number: row for number, row in rows.items() if row}
-    if not delimiter:
+    if published:
         rows = _as_displayed(rows)
     return Table(
         "", {}, {number * ROW_STRIDE + column: cell for number, row in rows.items() for column, cell in row.items()}

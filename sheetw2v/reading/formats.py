@@ -12,10 +12,11 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError
 
 from sheetw2v import limits
-from sheetw2v.addresses import LAST_COLUMN, ROW_STRIDE
+from sheetw2v.addresses import ROW_STRIDE
 from sheetw2v.errors import InputError
 from sheetw2v.files import PathLike, decode, read_bytes
 from sheetw2v.reading.delimited import delimited_table
+from sheetw2v.reading.ods import ods_tables
 from sheetw2v.reading.table import Table
 from sheetw2v.reading.xlsx import xlsx_tables
 
@@ -25,20 +26,25 @@ _DAMAGE = (BadZipFile, zlib.error, ParseError, CalamineError, csv.Error, EOFErro
 _UNSUPPORTED = (NotImplementedError, RuntimeError, OverflowError, OSError)  # zipfile's answers to a garbled header
 
 
-def read_tables(path: PathLike, delimiter: str = "") -> list[Table]:
-    """Every sheet of the file. Text is split at `delimiter`, or at whichever one it uses most."""
+def read_tables(path: PathLike, delimiter: str = "", published: bool = False) -> list[Table]:
+    """Every sheet of the file. Text is split at `delimiter`, or at whichever one it uses most.
+
+    A `published` text may carry its own column letters and row numbers.
+    """
     data = read_bytes(path, limits.UNPACKED_BYTES)
     try:
         if data.startswith(_ZIP):
             return _zipped_tables(data, path)
         if data.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in data:
             raise PasswordError
-        _check_dense(len(data), path)
+        if len(data) > limits.DENSE_BYTES:
+            limit = limits.DENSE_BYTES // 10**6
+            raise InputError(f"{path} is over the limit of {limit} MB for its format; save it as .xlsx")
         if data.startswith(_OLE):
-            return list(_calamine_tables(data))
+            return list(_xls_tables(data))
         if Path(path).suffix.lower() in WORKBOOK_SUFFIXES:
             raise ValueError
-        return [delimited_table(decode(data, path, remedy="save it as .xlsx or as CSV UTF-8"), delimiter)]
+        return [delimited_table(decode(data, path, remedy="save it as .xlsx or as CSV UTF-8"), delimiter, published)]
     except InputError:
         raise
     except PasswordError:
@@ -61,22 +67,13 @@ def _zipped_tables(data: bytes, path: PathLike) -> list[Table]:
             raise PasswordError
         if "xl/workbook.xml" in names:
             return list(xlsx_tables(archive))
-        _check_dense(size, path)
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise PasswordError
-        if archive.testzip():  # proves the stated sizes, which calamine does not hold a file to
-            raise BadZipFile
-    return list(_calamine_tables(data))
+        with archive.open("content.xml") as content:
+            return list(ods_tables(content))
 
 
-def _check_dense(size: int, path: PathLike) -> None:
-    if size > limits.DENSE_BYTES:
-        raise InputError(
-            f"{path} is over the limit of {limits.DENSE_BYTES // 10**6} MB for its format; save it as .xlsx"
-        )
-
-
-def _calamine_tables(data: bytes) -> Iterator[Table]:
+def _xls_tables(data: bytes) -> Iterator[Table]:
     with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
         for name in book.sheet_names:
             numbers, texts = {}, {}
@@ -84,7 +81,7 @@ def _calamine_tables(data: bytes) -> Iterator[Table]:
                 False, preserve_errors=True
             )
             for row_number, row in enumerate(rows, 1):
-                for key, value in enumerate(row[:LAST_COLUMN], row_number * ROW_STRIDE + 1):
+                for key, value in enumerate(row, row_number * ROW_STRIDE + 1):
                     if value == "":
                         continue
                     if isinstance(value, int | float) and not isinstance(value, bool):

@@ -85,15 +85,13 @@ class _Locator:
 
     def rows(self, block: Block, header: Label) -> Array:
         row, column = self._anchors[header]
-        wanted = np.arange(header.row + 1, block.rows.stop)
         columns = block.columns + column - header.column
-        rows = self._spread(wanted, row - header.row, self._row_shifts, self._rows, self._columns, columns)
-        return rows[block.top - header.row - 1 :]
+        wanted = np.array(block.rows)
+        return self._spread(wanted, row - header.row, self._row_shifts, self._rows, self._columns, columns)
 
     def columns(self, run: Array, header: Label, rows: Array) -> Array:
         shift = self._anchors[header][1] - header.column
-        wanted = np.arange(header.column, run[-1] + 1)
-        return self._spread(wanted, shift, self._column_shifts, self._columns, self._rows, rows)[-len(run) :]
+        return self._spread(run, shift, self._column_shifts, self._columns, self._rows, rows)
 
     @staticmethod
     def _spread(wanted: Array, shift: int, shifts: dict[int, int], along: Array, across: Array, span: Array) -> Array:

@@ -64,7 +64,7 @@ class Sheet:
 def read_sheets(path: PathLike) -> dict[int, Sheet]:
     """The file's walkthroughs by step number. Of two sheets of one step, the first counts."""
     sheets: dict[int, Sheet] = {}
-    for table in read_tables(path):
+    for table in read_tables(path, published=True):
         outline = read_outline(table)
         if outline is None or (outline.step.value or 1) in sheets:
             continue

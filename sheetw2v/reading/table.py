@@ -1,6 +1,7 @@
 """The cells of one sheet. They are kept sparse: a large walkthrough is over 99% empty."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
@@ -18,7 +19,7 @@ _ERROR = re.compile(r"#(N/A|NV|[^\W\d_]+(/0)?[!?])|Err:\d+|#{3,}")
 
 def normal(text: str) -> str:
     """A caption as it is compared: letter case and spacing do not count."""
-    return " ".join(text.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def cell_address(key: int) -> str:
@@ -32,7 +33,7 @@ class Table:
         self.name, self.texts = name, texts
         written = {}
         for key, text in texts.items():
-            plain = (text if text.isascii() else text.translate(_TYPED_SIGNS)).strip().removeprefix("'")
+            plain = (text if text.isascii() else normal(text.translate(_TYPED_SIGNS))).strip().removeprefix("'")
             if plain.startswith("(") and plain.endswith(")"):
                 plain = f"-{plain[1:-1]}"
             if match := _NUMBER.fullmatch(plain):

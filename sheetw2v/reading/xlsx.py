@@ -13,11 +13,10 @@ from zipfile import ZipFile
 
 from openpyxl.utils.escape import unescape
 
-from sheetw2v.addresses import LAST_COLUMN, ROW_STRIDE, column_letters
+from sheetw2v.addresses import LAST_COLUMN, LAST_ROW, ROW_STRIDE, column_letters
 from sheetw2v.reading.table import NO_VALUE, Table
 
 _CHUNK = 1 << 16
-_LAST_ROW = 1 << 20
 
 
 def xlsx_tables(archive: ZipFile) -> Iterator[Table]:
@@ -75,7 +74,7 @@ def _table(name: str, part: IO[bytes], strings: list[str]) -> Table:
     column_of, row_number = _column_numbers(), 0
     for row in _children(part, "*/{*}sheetData"):
         row_number = int(row.get("r", row_number + 1))
-        if not 0 < row_number <= _LAST_ROW or len(row) > LAST_COLUMN:
+        if not 0 < row_number <= LAST_ROW or len(row) > LAST_COLUMN:
             raise ValueError("a row lies outside the sheet")
         value_tag, formula_tag = row.tag[:-3] + "v", row.tag[:-3] + "f"
         start = key = row_number * ROW_STRIDE
