@@ -54,7 +54,7 @@ def _exercise_sheet(scene: Scene, student: str, asked: list[str], title: str) ->
                 "Empty cells without shading are optional working, or fill themselves in from your answers.",
                 "Leave the given numbers as they are."
                 + " The starting weights are rounded." * (scene.record.number > 1),
-                role="paragraph answer",
+                role="paragraph",
             )
 
     flow = walkthrough(scene, preface=instructions)

@@ -8,6 +8,7 @@ import numpy as np
 from sheetw2v.addresses import ROW_STRIDE
 from sheetw2v.arrays import Array
 from sheetw2v.grid.grid import Area, Block, Grid
+from sheetw2v.layout import captions
 from sheetw2v.reading.locate import Found
 from sheetw2v.reading.sheets import Sheet
 from sheetw2v.reading.table import NO_VALUE
@@ -15,6 +16,7 @@ from sheetw2v.reading.table import NO_VALUE
 _FRACTIONS = ("value", "sparse", "precise")
 _LONGEST_WORD = 24
 _LONGEST_NOTE = 200
+_LEFT_OUT = {NO_VALUE, captions.LEGEND, *captions.COLOURS.values()}
 
 
 class Marks(NamedTuple):
@@ -34,12 +36,11 @@ def annotated(sheet: Sheet, marks: dict[Block, Marks], decimals: int, number_for
             own = next((role for role in block.role.split() if role in _FRACTIONS), "")
             _draw(grid, sheet, (own and number_format) or own, found, marks.get(block), decimals)
     roles = {row * ROW_STRIDE + column: label.role for label, (row, column) in sheet.anchors.items()}
+    roles |= {key: "heading" for title in (captions.CORPUS, captions.WINDOWS) for key in sheet.table.find(title)}
     for key in sheet.table.filled:
         text = sheet.table.text(key)
-        # The layout's long explanations need merged cells, which are not read.
-        if key not in covered and key not in roles and (len(text) > _LONGEST_NOTE or "\n" in text):
-            continue
-        if key not in covered and text != NO_VALUE:
+        # The long explanations need merged cells, which are not read; the old legend would be untrue.
+        if key not in covered and len(text) <= _LONGEST_NOTE and "\n" not in text and text not in _LEFT_OUT:
             grid.label(*divmod(key, ROW_STRIDE), text, roles.get(key, "left" if len(text) > _LONGEST_WORD else ""))
     grid.page_starts = sorted(row for label, (row, _) in sheet.anchors.items() if "heading" in label.role)
     return grid

@@ -22,6 +22,7 @@ _RULES: dict[str, tuple[Any, str, str]] = {
     "wrap": _SWITCH,
     "color": _COLOUR,
     "fill": _COLOUR,
+    "outline": _COLOUR,
     "align": (str, "left|center|right", '"left", "center" or "right"'),
     "format": (
         str,
@@ -38,6 +39,7 @@ class Style:
     color: str
     align: str
     fill: str = ""
+    outline: str = ""  # a thin line round each cell
     bold: bool = False
     italic: bool = False
     underline: bool = False
@@ -93,5 +95,5 @@ def load_theme(path: PathLike | None = None) -> Theme:
             kind, pattern, wanted = _RULES[name]
             if not isinstance(value, kind) or not re.fullmatch(pattern, str(value)):
                 raise InputError(f"{path}: [{role}] {key} must be {wanted}, not {value!r}")
-            roles[names[role.lower()]][name] = value.lstrip("#").upper() if name in ("color", "fill") else value
+            roles[names[role.lower()]][name] = value.lstrip("#").upper() if _RULES[name] is _COLOUR else value
     return Theme(roles)

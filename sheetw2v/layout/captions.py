@@ -1,4 +1,4 @@
-"""The labels by which a sheet is recognised. Stored workbooks depend on them, so they do not change."""
+"""Labels that both the layout and the reader know. Stored workbooks depend on them."""
 
 CORPUS = "1. Corpus"
 WINDOWS = "2. Sliding Window"
@@ -13,6 +13,21 @@ PREDICTED = "Prediction #"
 KEY = "Answer key"
 STUDENT = "Student"
 ASKED = "Stages to work out"
+LEGEND = "Colours"
+COLOURS = {
+    "editable": "Change me: all else follows",
+    "target": "Target word",
+    "context": "Context word",
+    "negative": "Negative sample",
+    "hidden": "Hidden layer h",
+    "diffs": "Diff: one prediction's error",
+    "EI": "EI: the summed error",
+    "dW2": "Gradient of W2",
+    "EH": "Error passed back to h",
+    "dW1": "Gradient of W1",
+    "answer": "For you to fill in",
+    "current": "This step's window",
+}
 
 
 def marker(offset: int) -> str:

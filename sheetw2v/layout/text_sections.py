@@ -10,18 +10,6 @@ from sheetw2v.layout import captions
 from sheetw2v.layout.flow import LEFT, Flow, Item, listing
 from sheetw2v.layout.scene import Scene, Window
 
-COLOURS = {
-    "editable": "Change me: all else follows",
-    "target": "Target word",
-    "context": "Context word",
-    "hidden": "Hidden layer h",
-    "diffs": "Diff: one prediction's error",
-    "EI": "EI: the summed error",
-    "dW2": "Gradient of W2",
-    "EH": "Error passed back to h",
-    "dW1": "Gradient of W1",
-    "current": "This step's window",
-}
 _LEGEND_COLUMNS = 3
 
 
@@ -43,7 +31,7 @@ def window_section(flow: Flow, scene: Scene, legend: dict[str, str]) -> None:
         flow.reach(right)
     if legend:
         column = right + 2
-        grid.label(top + 1, column, "Colours", "subheading")
+        grid.label(top + 1, column, captions.LEGEND, "subheading")
         for row, (role, meaning) in enumerate(legend.items(), top + 2):
             grid.label(row, column, meaning, role, span=_LEGEND_COLUMNS)
         grid.frames.append(Area(top + 1, column, top + 1 + len(legend), column + _LEGEND_COLUMNS - 1))

@@ -11,7 +11,6 @@ from sheetw2v.layout import captions, logistic_sections, softmax_sections
 from sheetw2v.layout.flow import LEFT, Flow, Item
 from sheetw2v.layout.scene import Scene
 from sheetw2v.layout.text_sections import (
-    COLOURS,
     corpus_section,
     one_hot_section,
     window_section,
@@ -39,9 +38,9 @@ def walkthrough(scene: Scene, previous: Flow | None = None, preface: Callable[[F
     if preface:
         preface(flow)
     given = "" if previous or preface else "editable"
-    legend = {role: meaning for role, meaning in COLOURS.items() if given or role != "editable"}
-    if scene.objective == "negative":
-        legend["negative"] = "Negative sample"
+    unused = {"editable", "hidden", "diffs", "EI", "dW2", "EH", "dW1"} if preface else {"answer"}
+    unused |= set() if scene.objective == "negative" else {"negative"}
+    legend = {role: meaning for role, meaning in captions.COLOURS.items() if role not in unused}
     head = softmax_sections if scene.objective == "softmax" else logistic_sections
 
     corpus_section(flow, scene)

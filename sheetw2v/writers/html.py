@@ -39,6 +39,7 @@ def _css_class(role: str, edges: int, theme: Theme, rules: dict[str, str]) -> st
         f"font:{'italic ' * style.italic}{'bold ' * style.bold}{style.size}pt '{style.font}',sans-serif;"
         f"color:#{style.color};text-align:{style.align};"
         + f"background:#{style.fill};" * bool(style.fill)
+        + f"border:1px solid #{style.outline};" * bool(style.outline)
         + "text-decoration:underline;" * style.underline
         + "".join(f"border-{side}{borders}" for side, bit in EDGES.items() if edges & bit)
     )

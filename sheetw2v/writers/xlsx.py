@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -50,25 +51,29 @@ def _range(area: Area) -> str:
     return f"{address(area.top, area.left)}:{address(area.bottom, area.right)}"
 
 
+@cache
+def _border(edges: int, frame: str, outline: str) -> Border:
+    plain = Side("thin", f"FF{outline}") if outline else Side()
+    sides: dict[str, Any] = {
+        name: Side("medium", f"FF{frame}") if edges & bit else plain for name, bit in EDGES.items()
+    }
+    return Border(**sides)
+
+
 class _Styles:
     """Registers each look with the workbook once."""
 
     def __init__(self, theme: Theme) -> None:
         self._theme = theme
-        self._side = Side("medium", theme.style("frame").color)
         self._cells: dict[str, Cell] = {}
-        self._borders: dict[int, Border] = {}
         self._ids: dict[tuple[str, int], str] = {}
 
     def id_of(self, sheet: Worksheet, role: str, edges: int) -> str:
         if (role, edges) not in self._ids:
             if role not in self._cells:
                 self._cells[role] = self._sample(sheet, role)
-            if edges not in self._borders:
-                sides: dict[str, Any] = {name: self._side if edges & bit else Side() for name, bit in EDGES.items()}
-                self._borders[edges] = Border(**sides)
             sample = Cell(sheet, 1, 1, style_array=style_array(self._cells[role]))
-            sample.border = self._borders[edges]
+            sample.border = _border(edges, self._theme.style("frame").color, self._theme.style(role).outline)
             self._ids[role, edges] = str(sample.style_id)
         return self._ids[role, edges]
 
