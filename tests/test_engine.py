@@ -160,6 +160,7 @@ def test_memory_does_not_grow_with_the_steps():
         (lambda: train(SENTENCE).step(501), "no step 501.*--epochs"),
         (lambda: train(SENTENCE).most_similar("cat"), "not in the vocabulary"),
         (lambda: train(SENTENCE, window=1.5), "--window must be a whole number"),
+        (lambda: train("a b\udce9"), "right encoding"),
         (lambda: train(b"a b"), "must be a string"),
         (lambda: train("a b", weights=(np.ones((2, 3)), np.ones((3, 2)))), "W1 has shape 2 x 3.*2 x 10"),
         (lambda: train("a b", vector_size=1, weights=([[1], [np.nan]], [[1, 1]])), "only numbers"),

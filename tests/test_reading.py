@@ -133,6 +133,12 @@ def test_an_unreadable_file_names_its_cause(refusal, book, make, message):
     assert message in refusal("diff", make(book))
 
 
+def test_blocks_of_unequal_shapes_are_a_difference(book):
+    rows = plain_rows()
+    rows[4][1], rows[86][8] = "", ""  # the window table's heading, and w_c = 2
+    assert str(diff(write_rows("a.tsv", rows), book)).startswith("The settings differ: the shape of one_hot")
+
+
 def test_sheets_that_share_no_numbers_do_not_agree(refusal):
     top, bottom = write_rows("top.tsv", plain_rows()[:51]), write_rows("bottom.tsv", plain_rows()[51:])
     assert "share no numbers" in refusal("diff", top, bottom)

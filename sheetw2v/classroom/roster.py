@@ -108,7 +108,11 @@ def file_names(names: Iterable[str]) -> list[str]:
     taken: set[str] = set()
     files = []
     for name in names:
-        stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
+        stem = (
+            re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name)
+            .encode(errors="ignore")[:_FILE_NAME_BYTES]
+            .decode(errors="ignore")
+        )
         stem = candidate = "_" * bool(_RESERVED.match(stem)) + stem
         turn = 1
         while candidate.casefold() in taken:

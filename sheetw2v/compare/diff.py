@@ -50,7 +50,7 @@ class Diff:
         self._pairs = [(ours[step], theirs[step]) for step in ours if step in theirs]
         self.not_compared = list(self._one_sided(ours, theirs))
         first = next(iter(ours.values())), next(iter(theirs.values()))
-        setups = (list(mismatches(mine.outline, others.outline)) for mine, others in self._pairs or [first])
+        setups = (mismatches(mine, others) for mine, others in self._pairs or [first])
         self._mismatches = next(filter(None, setups), [])
         self._compared = [] if self._mismatches else list(compare(self._pairs))
         if not self._mismatches and all(np.isnan(part.gaps).all() for part in self._compared):

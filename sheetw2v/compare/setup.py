@@ -1,10 +1,12 @@
 """Differences of corpus or settings, after which comparing cells would say nothing."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from sheetw2v.layout.axes import stage_name
 from sheetw2v.reading.outline import Fact, Outline
+from sheetw2v.reading.sheets import Sheet
 from sheetw2v.reading.table import normal
 
 
@@ -15,7 +17,25 @@ class Mismatch(NamedTuple):
     theirs: Fact
 
 
-def mismatches(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
+def mismatches(ours: Sheet, theirs: Sheet) -> list[Mismatch]:
+    # Shapes can still differ where a sheet has lost the labels that would have said why.
+    shapes = (
+        mismatch
+        for key in ours.found
+        if key in theirs.found
+        for mismatch in _unequal(
+            "settings", f"the shape of {stage_name(key[0])}", _shape(ours, key), _shape(theirs, key)
+        )
+    )
+    return list(_stated(ours.outline, theirs.outline)) or list(islice(shapes, 1))
+
+
+def _shape(sheet: Sheet, key: tuple[str, int]) -> Fact:
+    found = sheet.found[key]
+    return Fact(f"{len(found.rows)} x {len(found.columns)}", found.key(0, 0))
+
+
+def _stated(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
     if corpus := next(_corpus(ours, theirs), None):
         yield corpus
     settings = [

@@ -37,7 +37,11 @@ class Corpus:
 def build_corpus(text: str, settings: Settings) -> Corpus:
     if not isinstance(text, str):
         raise InputError(f"the text must be a string, not {type(text).__name__}; read a file with Path.read_text")
-    if len(text) > limits.TEXT_BYTES:
+    try:
+        size = len(text.encode())
+    except UnicodeEncodeError:
+        raise InputError("the text holds undecoded bytes; read its file with the right encoding") from None
+    if size > limits.TEXT_BYTES:
         raise InputError(f"the text is over the limit of {limits.TEXT_BYTES // 10**6} MB; use a part of it")
     sentences = split_sentences(text, settings.tokens)
     counts = Counter(chain.from_iterable(sentences))
