@@ -131,6 +131,8 @@ def _exercise(options: Namespace) -> int:
     )
     print(f"Wrote {counted(len(paths), 'hand-out')} to {folder / 'handouts'}")
     print(f"Wrote {counted(len(paths), 'key')} to {folder / 'keys'}; keep that folder to yourself")
+    if options.roster is None:
+        print("To mark a whole class, add --roster: `mark` takes one file for each key")
     return SUCCESS
 
 

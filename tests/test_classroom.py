@@ -119,6 +119,40 @@ def test_blanks_and_the_zeros_that_follow_earn_nothing():
     assert marked(handout, copied)["score"] == 0
 
 
+@every_variant
+@pytest.mark.parametrize("filler", [0, 0.0001, 1])
+def test_one_number_typed_everywhere_earns_nothing(variant, filler):
+    (handout,) = exercise(SENTENCE, "week", **variant)
+    (sheet,) = read_sheets(handout).values()
+    copied, h = {}, {sheet.found["h", 0].address(row, 0): filler for row in range(3)}
+    for name in ("W1", "W2"):
+        old, new = sheet.found[name, 0].values, sheet.found[f"{name}_new", 0]
+        copied |= {new.address(*at): old[at] for at in np.ndindex(old.shape)}
+    for answers in (dict.fromkeys(shaded(handout), filler) | copied, h | copied):
+        result = marked(handout, answers)
+        assert result["score"] <= 3 and not result["classic_mistakes"]  # an update can be too small to show
+
+
+def test_a_copier_does_not_displace_the_owner_nor_a_draft_the_finished_work(tmp_path):
+    Path("class.txt").write_text("Ann\nBo")
+    ann, bo = exercise(SENTENCE, "week", roster="class.txt")
+    copy = edit(bo, "1.xlsx", solve(bo) | {under(bo, "Student", 0, 3): "Ann"})
+    marking = mark([copy, ann, edit(bo, "2.xlsx", solve(bo)), edit(ann, "3.xlsx", solve(ann))], "week")
+    assert [(result["file"], result["score"]) for result in marking.results] == [("3.xlsx", 112), ("2.xlsx", 112)]
+    assert mark(copy, "week").results[0]["remarks"] == ["the sheet bears the name 'Ann'"]
+
+
+def test_a_class_that_shares_given_weights_is_told_apart_by_name(book):
+    Path("class.txt").write_text("Ann\nBo")
+    handouts = exercise(SENTENCE, "week", roster="class.txt", weights=book, vector_size=10)
+    assert [result["student"] for result in mark(handouts[1], "week").results] == ["Bo"]
+
+
+def test_namesakes_are_told_apart_by_any_id_that_they_have():
+    rows = [["Name", "ID", "Email"], ["Ann", "-", "a@x"], ["Ann", "-", "b@x"], ["Bo", "n/a"], ["Bo", "n/a"]]
+    assert list(weights_by_name(write_rows("a.tsv", rows), "a")) == ["Ann (a@x)", "Ann (b@x)", "Bo", "Bo (2)"]
+
+
 def test_a_changed_given_is_reported_and_marking_uses_the_keys():
     (handout,) = exercise(SENTENCE, "week")
     weight = under(handout, "Weight 1 - W1")
@@ -212,7 +246,7 @@ def test_course_system_exports_give_the_same_class():
     for row in rows:
         book.active.append(row)
     book.save("b.xlsx")
-    numbered = [["ID", "Name", "Group"], [7, "Ann Lee", "a"], [8, "Bo Ray", "a"], [8, "Bo Ray", "b"]]
+    numbered = [["ID", "Name", "Role"], [7, "Ann Lee", "Student"], [8, "Bo Ray", "Student"], [8, "Bo Ray", "Tutor"]]
     canvas = [["Student", "ID"], ["    Points Possible", ""], ["Ann Lee", "7"], ["Bo Ray", "8"]]
     for roster in (
         "b.xlsx",
@@ -230,7 +264,7 @@ def test_course_system_exports_give_the_same_class():
         ("1,Ann,x\n2,Bo,y", "", "headed Name"),
         ("Name,ID,Group\n,7,a", "", "row 2 has an id and no name"),
         ("Ann", "--ask W1", "choose from"),
-        ("Ann", "--weights corpus.txt", "--weights"),
+        ("Ann Lee,Student,a\nBo Ray,Student,b", "", "headed Name"),
         ("Ann", "--vector-size 1000", "cells and the limit"),
     ],
 )
@@ -264,7 +298,7 @@ def test_marking_a_class(command, office, corpus, tmp_path):
     rows = {row[0]: row for row in grades["Grades"].values}
     assert (
         rows["Bo"][rows["Student"].index("EH")] == 0
-        and "flipped sign" in rows["Bo"][-3]
+        and "flipped sign" in rows["Bo"][-4]
         and rows["Di"][-1] == "missing"
     )
     assert grades["Hardest stages"]["A2"].value == "EH"

@@ -17,6 +17,7 @@ from support import (
     VARIANTS,
     cells,
     edit,
+    every_variant,
     original_rows,
     recalculated,
     write_rows,
@@ -137,6 +138,28 @@ def test_blocks_of_unequal_shapes_are_a_difference(book):
     rows = plain_rows()
     rows[4][1], rows[86][8] = "", ""  # the window table's heading, and w_c = 2
     assert str(diff(write_rows("a.tsv", rows), book)).startswith("The settings differ: the shape of one_hot")
+
+
+@every_variant
+def test_an_export_cut_at_any_row_agrees_with_its_workbook(variant):
+    train("a b c a", vector_size=2, negative=2, **variant).to_excel("whole.xlsx")
+    rows = list(openpyxl.load_workbook("whole.xlsx", data_only=True).worksheets[0].values)
+    for end in range(25, len(rows) - 3, 2):
+        result = diff(write_rows("cut.tsv", rows[:end]), "whole.xlsx")
+        assert result.agree and result.not_compared and result.cells.empty, end
+
+
+def test_a_reworded_caption_hides_no_slip():
+    rows = plain_rows()
+    rows[72][14], rows[74][14] = "Output Layer (scores)", "9.999"
+    assert diff(write_rows("a.tsv", rows)).first_difference["cell"] == "O75"
+
+
+def test_a_duplicated_sheet_is_not_passed_over(refusal, book):
+    doubled = openpyxl.load_workbook(book, data_only=True)
+    doubled.copy_worksheet(doubled.worksheets[0])
+    doubled.save("doubled.xlsx")
+    assert "two sheets of step 1" in refusal("diff", "doubled.xlsx")
 
 
 def test_sheets_that_share_no_numbers_do_not_agree(refusal):

@@ -49,7 +49,7 @@ def test_colours_legend_and_credit(book):
     sheet = openpyxl.load_workbook(book).worksheets[0]
     fills = {"C6": "FF9900", "D6": "B6D7A8", "Q60": "CCCCCC", "F89": "FCE5CD", "M89": "F9CB9C", "G102": "D9D2E9"}
     assert {address: sheet[address].fill.fgColor.rgb[2:] for address in fills} == fills
-    legend = next(cell for row in sheet for cell in row if str(cell.value).startswith("Change me"))
+    legend = next(cell for row in sheet for cell in row if str(cell.value).startswith("Editable"))
     assert legend.fill.fgColor == sheet["F61"].fill.fgColor == sheet["N145"].fill.fgColor != sheet["M157"].fill.fgColor
     assert "Derek Chia" in sheet["B1"].value
     assert sheet["F60"].border.left.style == "medium" and not sheet.sheet_view.showGridLines

@@ -14,7 +14,6 @@ from sheetw2v.classroom.task import asked_stages
 from sheetw2v.engine.model import stages
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.training import Trainer
-from sheetw2v.errors import InputError
 from sheetw2v.files import PathLike, check_output, save
 from sheetw2v.grid.theme import load_theme
 from sheetw2v.layout.scene import Scene, build_scene, check_size
@@ -46,8 +45,6 @@ def exercise(
     Without a roster there is one pair, called `name`. No file among `inputs` is ever replaced.
     The other keywords are the command's options.
     """
-    if roster is not None and weights is not None:
-        raise InputError("--roster gives each student their own weights, so it cannot go with --weights; drop one")
     options.setdefault("vector_size", VECTOR_SIZE)
     run = Run(text, Settings(**options), weights)
     (step,) = run.step_numbers([step])

@@ -15,6 +15,8 @@ from sheetw2v.layout.flow import LEFT, Flow
 from sheetw2v.layout.scene import Scene
 from sheetw2v.layout.walkthrough import walkthrough
 
+_LEEWAY = 1.2  # the tolerance comes from the right values, and a student's may be larger
+
 
 def key(scene: Scene, student: str, asked: list[str]) -> list[Grid]:
     return [_exercise_sheet(scene, student, asked, captions.KEY).grid]
@@ -99,7 +101,7 @@ def _self_check(flow: Flow, scene: Scene, asked: list[str], hidden: set[Block]) 
             recompute(block, known),
             *(route.follow(block, flow.homes, known) for route in honest_routes(stage, scene)),
         ]
-        tolerance = f"{2 * (HALF_UNIT + sum(route.slack.max() for route in routes)):.5f}"
+        tolerance = f"{_LEEWAY * (HALF_UNIT + max(route.slack.max() for route in routes)):.6f}"
         answer = block.seen_from(grid.name).each
         tests = Block(grid.name, block.top, block.columns, np.ones(block.values.shape), "whole")
         template = f"IF(ISNUMBER({{}}),IFERROR(IF(ABS({{}}-({{}}))>{tolerance},1,0),1),1)"

@@ -40,10 +40,12 @@ class Keys:
             if (kind := _kind(sheet)) in self._groups:
                 shares = (np.abs(self._weights[kind] - _weights(sheet)) < 1e-6).mean(axis=1)
                 best = [key for key, share in zip(self._groups[kind], shares, strict=True) if share == shares.max()]
-                if shares.max() >= _LEAST_MATCH:
-                    return next(
-                        (key for key in best if key.student == _beside(sheet, captions.STUDENT)), best[0]
-                    ), sheet
+                if shares.max() < _LEAST_MATCH:
+                    continue
+                for key in best:
+                    if len(best) == 1 or key.student == student_named(sheet):
+                        return key, sheet
+                raise InputError(f"{path} has weights that several keys share; restore the name beside Student")
         raise InputError(f"{path} matches no key in {self.folder}; it belongs to another exercise")
 
 
@@ -62,7 +64,11 @@ def _read_key(path: Path) -> Key:
         if block.key not in sheet.found or np.isnan(sheet.found[block.key].values).any():
             raise InputError(f"{path} lacks numbers of {block.stage}; make the key again with `exercise`")
     asked = asked_stages(_beside(sheet, captions.ASKED), stages(sheet.scene.model, sheet.scene.objective))
-    return Key(_beside(sheet, captions.STUDENT), asked, sheet)
+    return Key(student_named(sheet), asked, sheet)
+
+
+def student_named(sheet: Sheet) -> str:
+    return _beside(sheet, captions.STUDENT)
 
 
 def _beside(sheet: Sheet, caption: str) -> str:

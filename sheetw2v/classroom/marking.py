@@ -5,12 +5,13 @@ from os import PathLike as OsPath
 from pathlib import Path
 from typing import Any
 
-from sheetw2v.classroom.keys import Key, Keys, is_litter
+from sheetw2v.classroom.keys import Key, Keys, is_litter, student_named
 from sheetw2v.classroom.reports import feedback, gradebook, mistake_text
 from sheetw2v.classroom.scoring import Script, score
 from sheetw2v.errors import InputError
 from sheetw2v.files import PathLike, check_output, save
 from sheetw2v.grid.theme import load_theme
+from sheetw2v.layout import captions
 from sheetw2v.writers.xlsx import workbook_bytes
 
 
@@ -24,20 +25,17 @@ class Marking:
     def __init__(self, files: Iterable[PathLike], keys: PathLike, skip: Iterable[Path] = ()) -> None:
         self._keys = Keys(keys)
         self._files = _gather(files, [self._keys.folder, self._keys.folder.with_name("handouts"), *skip])
-        scripts: dict[Key, Script] = {}
-        self.problems: list[str] = []
+        handed_in: dict[Key, list[Script]] = {}
+        problems: dict[PathLike, str] = {}
         for path in self._files:
             try:
-                key, sheet = self._keys.match(path)
-                if key in scripts:
-                    raise InputError(
-                        f"{path} is a second file from {key.student}; {scripts[key].sheet.path} was marked"
-                    )
-                scripts[key] = score(key, sheet)
+                script = score(*self._keys.match(path))
+                handed_in.setdefault(script.key, []).append(script)
             except InputError as error:
-                self.problems.append(str(error))
-        self._scripts = [scripts[key] for key in self._keys.all if key in scripts]
-        self.missing = [key.student for key in self._keys.all if key not in scripts]
+                problems[path] = str(error)
+        self._scripts = [_choose(handed_in[key], problems) for key in self._keys.all if key in handed_in]
+        self.problems = [problems[path] for path in self._files if path in problems]
+        self.missing = [key.student for key in self._keys.all if key not in handed_in]
 
     @property
     def results(self) -> list[dict[str, Any]]:
@@ -50,6 +48,7 @@ class Marking:
                 "stages": {answer.stage: int(answer.credit.sum()) for answer in script.answers},
                 "classic_mistakes": {answer.stage: answer.diagnosis for answer in script.answers if answer.diagnosis},
                 "changed_givens": script.changed_cells,
+                "remarks": script.remarks,
                 "file": str(script.sheet.path),
             }
             for script in self._scripts
@@ -60,6 +59,7 @@ class Marking:
             f"{script.key.student}: {script.score} of {script.out_of}"
             + f"; first mistake {mistake_text(script)}" * bool(script.first_mistake)
             + f"; changed the givens at {', '.join(script.changed_cells[:5])}" * bool(script.changed_cells)
+            + "".join(f"; {remark}" for remark in script.remarks)
             for script in self._scripts
         ]
         return "\n".join([*lines, *self.left_out])
@@ -95,6 +95,23 @@ def mark(files: PathLike | Iterable[PathLike], keys: PathLike) -> Marking:
 def feedback_folder(gradebook_path: PathLike) -> Path:
     path = Path(gradebook_path)
     return path.parent / f"{path.stem}-feedback"
+
+
+def _choose(scripts: list[Script], problems: dict[PathLike, str]) -> Script:
+    """Of the files with one student's weights: one that bears their name, then the fullest, then the first."""
+    student = scripts[0].key.student
+    chosen = max(scripts, key=lambda script: (student_named(script.sheet) == student, script.attempted))
+    for script in scripts:
+        if script is not chosen:
+            problems[script.sheet.path] = (
+                f"{script.sheet.path} is a second file from {student}; {chosen.sheet.path} was marked"
+            )
+            chosen.remarks.append(f"{script.sheet.path} has the same weights")
+    if (named := student_named(chosen.sheet)) != student:
+        chosen.remarks.append(f"the sheet bears the name {named!r}")
+    if chosen.sheet.table.find(captions.KEY):
+        chosen.remarks.append("the sheet is the answer key")
+    return chosen
 
 
 def _gather(sources: Iterable[PathLike], skip: list[Path]) -> list[Path]:

@@ -30,9 +30,8 @@ def mistake_text(script: Script) -> str:
 
 def _changed_text(script: Script) -> str:
     cells = script.changed_cells
-    return ", ".join(cells[:_LISTED_GIVENS]) + f" and {len(cells) - _LISTED_GIVENS} more" * (
-        len(cells) > _LISTED_GIVENS
-    )
+    more = len(cells) - _LISTED_GIVENS
+    return ", ".join(cells[:_LISTED_GIVENS]) + (f" and {more} more" if more > 0 else "")
 
 
 def gradebook(scripts: list[Script], missing: list[str], problems: list[str]) -> list[Grid]:
@@ -42,19 +41,30 @@ def gradebook(scripts: list[Script], missing: list[str], problems: list[str]) ->
         possible[answer.stage] += int(answer.cells.sum())
         slipped[answer.stage] += bool(answer.lost.any())
 
-    table: list[list[Any]] = [["Student", "Score", "Out of", *possible, "First mistake", "Changed givens", "File"]]
+    table: list[list[Any]] = [
+        ["Student", "Score", "Out of", *possible, "First mistake", "Changed givens", "Remarks", "File"]
+    ]
     for script in scripts:
         scores = {answer.stage: int(answer.credit.sum()) for answer in script.answers}
-        remarks = [mistake_text(script) or None, _changed_text(script) or None, str(script.sheet.path)]
+        remarks = [
+            mistake_text(script) or None,
+            _changed_text(script) or None,
+            "; ".join(script.remarks) or None,
+            str(script.sheet.path),
+        ]
         table.append([script.key.student, script.score, script.out_of, *map(scores.get, possible), *remarks])
     table += [[student, *[None] * (len(table[0]) - 2), "missing"] for student in missing]
     grades = Grid("Grades")
-    add_table(grades, 1, table, left=1).highlights.append((np.s_[1:, [0, -3, -2, -1]], "left"))
+    add_table(grades, 1, table, left=1).highlights.append((np.s_[1:, [0, -4, -3, -2, -1]], "left"))
 
     hardest = Grid("Hardest stages")
     ranking = sorted(possible, key=lambda stage: earned[stage] / possible[stage])
-    rows = [[stage, earned[stage] / possible[stage], slipped[stage]] for stage in ranking]
-    block = add_table(hardest, 1, [["Stage", "Marks earned", "Students who lost marks"], *rows], left=1)
+    rows = [
+        [stage, earned[stage] / possible[stage], earned[stage], possible[stage], slipped[stage]] for stage in ranking
+    ]
+    block = add_table(
+        hardest, 1, [["Stage", "Share earned", "Marks earned", "Out of", "Students who lost marks"], *rows], left=1
+    )
     block.highlights.append((np.s_[1:, 1], "percent"))
     return [grades, hardest, summary_sheet("Not marked", problems or ["Every file was marked."], {})]
 

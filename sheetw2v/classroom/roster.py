@@ -16,11 +16,12 @@ from sheetw2v.reading.formats import WORKBOOK_SUFFIXES, read_tables
 from sheetw2v.reading.table import Table
 
 # Headers without spaces or punctuation, the preferred first.
-_FULL_NAME = ("fullname", "studentname", "name", "names", "displayname", "student", "students")
-_FIRST_NAME = ("firstname", "givenname", "forename", "first")
-_LAST_NAME = ("lastname", "surname", "familyname", "last")
+_FULL_NAME = ("fullname", "studentname", "name", "names", "displayname", "student", "students", "participant", "nom")
+_FIRST_NAME = ("firstname", "givenname", "forename", "first", "vorname", "prénom", "nombre")
+_LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname", "nom", "apellido", "apellidos")
 _ID = ("studentid", "id", "idnumber", "studentnumber", "sisuserid", "orgdefinedid", "username", "email", "emailaddress")
 _NOT_STUDENTS = {"points possible", "student, test"}  # rows that Canvas adds
+_NO_ID = re.compile(r"\W*|#?n/?a|none|null", re.IGNORECASE)
 _HEADER_ROWS = 20
 _WHOLE_LINES = "\x1f"  # a delimiter that no line holds
 _FILE_NAME_BYTES = 120
@@ -50,15 +51,18 @@ def read_roster(path: PathLike) -> list[Student]:
     if not 0 < len(entries) <= limits.STUDENTS:
         raise InputError(f"{path} lists {len(entries):,} students; list from 1 to {limits.STUDENTS:,}, one name a line")
 
-    students: dict[str, Student] = {}
+    students: dict[str, tuple[str, str]] = {}
     namesakes: Counter[str] = Counter()
     for name, number in entries:
         turn = namesakes[name.casefold()] + 1
-        identity = f"{name}\n{number.removesuffix('.0').lstrip('0') or turn}".casefold()
+        identity = f"{name}\n{number.lstrip('0') or turn}".casefold()
         if identity not in students:  # one name with one id is one student, listed twice
             namesakes[name.casefold()] = turn
-            students[identity] = Student(name if turn == 1 else f"{name} ({number or turn})", identity)
-    return list(students.values())
+            students[identity] = name, number or str(turn) * (turn > 1)
+    return [
+        Student(f"{name} ({tag})" if tag and namesakes[name.casefold()] > 1 else name, identity)
+        for identity, (name, tag) in students.items()
+    ]
 
 
 def _rows(table: Table) -> Rows:
@@ -80,25 +84,34 @@ def _column(row: dict[int, str], headers: tuple[str, ...]) -> int:
 
 def _name_columns(row: dict[int, str]) -> list[int]:
     first, last, full = (_column(row, headers) for headers in (_FIRST_NAME, _LAST_NAME, _FULL_NAME))
-    return [first, last] if first and last else [full, last] if full and last else [full] if full else []
+    given = first if first and last else full
+    return list(dict.fromkeys(filter(None, (given, last)))) if given else []
 
 
 def _header(rows: Rows) -> int:
     """The row that heads the names, or 0. A title above it has fewer cells."""
-    candidates = [number for number in list(rows)[:_HEADER_ROWS] if _name_columns(rows[number])]
-    return max(candidates, key=lambda number: (len(rows[number]), number), default=0)
+    top = list(rows)[:_HEADER_ROWS]
+    candidates = [number for number in top if _name_columns(rows[number])]
+    header = max(candidates, key=lambda number: len(rows[number]), default=0)
+    if not header or len(rows[header]) == 1:
+        return header
+    # "Student" down a column of roles heads nothing.
+    column = _name_columns(rows[header])[0]
+    repeats = (row.get(column) == rows[header][column] and row != rows[header] for row in rows.values())
+    return 0 if any(repeats) else header
 
 
 def _entries(rows: Rows, header: int, path: PathLike) -> list[tuple[str, str]]:
-    name_columns, id_column = _name_columns(rows[header]), _column(rows[header], _ID)
+    name_columns, id_columns = _name_columns(rows[header]), [_column(rows[header], (name,)) for name in _ID]
     entries = []
     for number, row in rows.items():
         name = " ".join(row[column] for column in name_columns if column in row)
-        if number <= header or row == rows[header] or name.casefold() in _NOT_STUDENTS:
+        ids = [row[column].removesuffix(".0") for column in id_columns if not _NO_ID.fullmatch(row.get(column, ""))]
+        if number <= header or name.casefold() in _NOT_STUDENTS or _name_columns(row) == name_columns:
             continue
         if name:
-            entries.append((name, row.get(id_column, "")))
-        elif id_column in row and len(row) > 1:
+            entries.append((name, ids[0] if ids else ""))
+        elif ids and len(row) > 1:
             raise InputError(f"{path}: row {number} has an id and no name; fill in the name or delete the row")
     return entries
 
@@ -108,11 +121,8 @@ def file_names(names: Iterable[str]) -> list[str]:
     taken: set[str] = set()
     files = []
     for name in names:
-        stem = (
-            re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name)
-            .encode(errors="ignore")[:_FILE_NAME_BYTES]
-            .decode(errors="ignore")
-        )
+        legal = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", name)
+        stem = legal.encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
         stem = candidate = "_" * bool(_RESERVED.match(stem)) + stem
         turn = 1
         while candidate.casefold() in taken:

@@ -10,6 +10,7 @@ from sheetw2v.classroom.keys import Key
 from sheetw2v.classroom.routes import classic_mistakes, honest_routes
 from sheetw2v.classroom.task import HALF_UNIT, as_shown, is_rounded, withheld, working_cells
 from sheetw2v.compare.recompute import Known, reached, recompute
+from sheetw2v.engine.operations import DESCEND
 from sheetw2v.errors import InputError
 from sheetw2v.grid.grid import Block
 from sheetw2v.reading.locate import Found
@@ -44,6 +45,7 @@ class Script:
     sheet: Sheet
     answers: list[Answer]
     changed_givens: dict[tuple[str, int], Array] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # for the lecturer
 
     @property
     def score(self) -> int:
@@ -52,6 +54,10 @@ class Script:
     @property
     def out_of(self) -> int:
         return sum(int(answer.cells.sum()) for answer in self.answers)
+
+    @property
+    def attempted(self) -> int:
+        return sum(int((answer.cells & ~np.isnan(answer.found.values)).sum()) for answer in self.answers)
 
     @property
     def first_mistake(self) -> dict[str, Any] | None:
@@ -79,7 +85,7 @@ class _Marker:
         self._honest = dict(self._right)  # the right numbers, with all the rounding that honest work can gather
         self._wrong: dict[Block, Array] = {}
         self._void: dict[Block, Array] = {}  # blanks, and zeros that earned nothing
-        self._all_void: set[Block] = set()
+        self._no_work: set[Block] = set()  # filled with one number throughout, or worked from such a block alone
 
     def mark(self) -> Script:
         script = Script(self._key, self._sheet, [])
@@ -105,9 +111,9 @@ class _Marker:
         # Asked of the right values, where no wrong zero can hide a dependence.
         after_slip, after_void = (reached(block, self._right, nudges) for nudges in (self._wrong, self._void))
         self._wrong[block], self._void[block] = after_slip * _NUDGE, after_void * _NUDGE
-        no_work = bool(self._all_void.intersection(block.operands))
+        no_work = bool(self._no_work.intersection(block.operands))
         if block.copy or block.stage not in self._key.asked:
-            self._all_void |= {block} if no_work else set()
+            self._no_work |= {block} if no_work else set()
             return None
 
         found, cells = self._answers_in(block), working_cells(block.stage, self._values)
@@ -119,7 +125,9 @@ class _Marker:
         follows = np.any([route.allows(typed, HALF_UNIT) & np.isfinite(route.slack) for route in routes], axis=0)
         # A slip may be one of copying, with the right number used from there on.
         right = self._right[block].allows(typed) | (after_slip & self._honest[block].allows(typed))
-        credit = cells & (right | (follows & (not no_work))) & ~((typed == 0) & after_void)
+        # An update's counterpart of a zero is the weight copied unchanged.
+        idle = typed == (self._right[block.operands[0]].values if block.operation is DESCEND else 0)
+        credit = cells & (right | (follows & (not no_work))) & ~(idle & after_void)
         carried = credit & after_slip & ~right
 
         filled = cells & ~np.isnan(typed)
@@ -130,8 +138,8 @@ class _Marker:
         )
         void = cells & ~credit & (np.nan_to_num(typed) == 0)
         self._wrong[block], self._void[block] = (cells & (~credit | after_slip)) * _NUDGE, void * _NUDGE
-        if cells.sum() > 1 and (void == cells).all() and filled.any():
-            self._all_void.add(block)
+        if ((filled & ~credit).sum() > 1 and np.ptp(typed[filled]) == 0) or (no_work and not filled.any()):
+            self._no_work.add(block)
         return Answer(block.stage, found, right_values, cells, credit, carried)
 
     def _answers_in(self, block: Block) -> Found:
@@ -145,9 +153,10 @@ class _Marker:
     def _diagnose(self, answer: Answer) -> str:
         block, typed = self._homes[answer.stage], answer.found.values
         filled = answer.cells & ~np.isnan(typed)
-        if not (answer.lost & filled & (typed != 0)).any():
-            return ""
         expected = recompute(block, self._own)
+        # Only a cell that departs from the right method can show which wrong one was used.
+        if block in self._no_work or expected.allows(typed, HALF_UNIT)[answer.lost & filled].all():
+            return ""
         if Known(-expected.values, expected.slack).allows(typed, HALF_UNIT)[answer.lost & filled].all():
             return "a flipped sign"
         for route in classic_mistakes(block.stage, self._key.sheet.scene):

@@ -64,7 +64,7 @@ def _draw(grid: Grid, sheet: Sheet, number_format: str, found: Found, marks: Mar
 
 
 def _spelled(value: float | str | None, decimals: int) -> str:
-    return f"{value:.{decimals}f}".rstrip("0").rstrip(".") if isinstance(value, float) else value or "blank"
+    return f"{value:z.{decimals}f}".rstrip("0").rstrip(".") if isinstance(value, float) else value or "blank"
 
 
 def summary_sheet(name: str, lines: Iterable[str], legend: dict[str, str], table: Sequence[Sequence[Any]] = ()) -> Grid:

@@ -12,7 +12,7 @@ import numpy as np
 from sheetw2v import original
 from sheetw2v.compare.annotate import Marks, annotated, summary_sheet
 from sheetw2v.compare.setup import Mismatch, mismatches
-from sheetw2v.compare.verdicts import DIFFERENT, EQUAL, FOLLOWS, MISSING, VERDICTS, Compared, compare
+from sheetw2v.compare.verdicts import CUT_OFF, DIFFERENT, EQUAL, FOLLOWS, MISSING, VERDICTS, Compared, compare
 from sheetw2v.errors import InputError
 from sheetw2v.files import PathLike, check_output, save
 from sheetw2v.grid.grid import Block
@@ -66,11 +66,10 @@ class Diff:
         for path, mine, others in ((self._paths[0], ours, theirs), (self._paths[1], theirs, ours)):
             parts = [f"step {step}" for step in mine if step not in others]
             for step in filter(others.__contains__, mine):
-                parts += [
-                    _block_name(b)
-                    for b in mine[step].blocks
-                    if b.key in mine[step].found and b.key not in others[step].found
-                ]
+                for block in mine[step].blocks:
+                    here, there = mine[step].found.get(block.key), others[step].found.get(block.key)
+                    if here and (not there or there.cut_off.sum() > here.cut_off.sum()):
+                        parts.append("the end of " * bool(there) + _block_name(block))
             if parts:
                 yield f"{', '.join(dict.fromkeys(parts))} (only in {_file_name(path)})"
 
@@ -106,7 +105,7 @@ class Diff:
 
     @cached_property
     def _records(self) -> list[dict[str, Any]]:
-        unlisted = (EQUAL, FOLLOWS) if self._settings else (EQUAL,)
+        unlisted = (EQUAL, CUT_OFF, FOLLOWS) if self._settings else (EQUAL, CUT_OFF)
         return [
             _record(part, row, column)
             for part in self._compared
@@ -162,7 +161,7 @@ class Diff:
     def to_excel(self, path: PathLike, *, force: bool = False) -> None:
         """Write the first file's sheets coloured by verdict, with the other side's value in brackets."""
         check_output(path, force, self._paths)
-        roles = np.array(VERDICTS, dtype=object)
+        roles = np.array([*VERDICTS, ""], dtype=object)
         marks = {
             part.block: Marks(roles[part.verdicts], np.where(part.verdicts == EQUAL, np.nan, part.theirs.values))
             for part in self._compared

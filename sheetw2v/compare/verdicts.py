@@ -15,6 +15,7 @@ from sheetw2v.reading.sheets import Sheet
 
 VERDICTS = ("equal", "rounding", "erratum", "different", "follows", "missing")
 EQUAL, ROUNDING, ERRATUM, DIFFERENT, FOLLOWS, MISSING = range(len(VERDICTS))
+CUT_OFF = len(VERDICTS)  # no verdict: an export ends above the cell
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,14 @@ def compare(pairs: Sequence[tuple[Sheet, Sheet]]) -> Iterator[Compared]:
             blank = [np.isnan(side.values) for side in found]
             verdicts = np.select(
                 [
+                    (found[0].cut_off | found[1].cut_off)[:, None],
                     blank[0] | blank[1],
                     Known(found[0].values, np.maximum(*shown)).allows(found[1].values),
                     _errata(pair[0], block, found, slips),
                     (slips[0] | slips[1]) & ~kept_right,
                     affected & ~slips[0] & ~slips[1],
                 ],
-                [MISSING, EQUAL, ERRATUM, DIFFERENT, FOLLOWS],
+                [CUT_OFF, MISSING, EQUAL, ERRATUM, DIFFERENT, FOLLOWS],
                 ROUNDING,
             )
             for side in (0, 1):

@@ -52,9 +52,11 @@ def checked_weights(weights: Any, corpus: Corpus, settings: Settings) -> Weights
         raise InputError("weights must be a pair of number matrices (W1, W2), or the path of a sheet") from None
     for name, matrix, shape in zip(("W1", "W2"), (W1, W2), shapes(corpus, settings), strict=True):
         if matrix.shape != shape:
+            resize = name == "W1" and matrix.ndim == 2 and len(matrix) == shape[0]
+            remedy = f"use --vector-size {matrix.shape[1]}" if resize else "check the text and --objective"
             raise InputError(
-                f"the given {name} has shape {' x '.join(map(str, matrix.shape))} but this run needs "
-                f"{shape[0]} x {shape[1]}; check the text, --vector-size and --objective"
+                f"--weights: {name} has shape {' x '.join(map(str, matrix.shape))} but this run needs "
+                f"{shape[0]} x {shape[1]}; {remedy}"
             )
         if not (np.abs(matrix) < LARGEST).all():
             raise InputError(f"the given {name} must hold only numbers between -{LARGEST:,.0f} and {LARGEST:,.0f}")

@@ -15,7 +15,7 @@ STUDENT = "Student"
 ASKED = "Stages to work out"
 LEGEND = "Colours"
 COLOURS = {
-    "editable": "Change me: all else follows",
+    "editable": "Editable in the workbook",
     "target": "Target word",
     "context": "Context word",
     "negative": "Negative sample",

@@ -7,11 +7,13 @@ import numpy as np
 
 from sheetw2v.addresses import ROW_STRIDE, address
 from sheetw2v.arrays import Array
+from sheetw2v.engine.model import WORKING
 from sheetw2v.grid.grid import Block, Grid, Label
 from sheetw2v.layout import captions
 from sheetw2v.reading.table import Table, normal
 
 _ANCHOR_ROLES = {"heading", "subheading", "caption", "shape"}
+_EXTRAS = {*WORKING, "loss"}
 Anchors = dict[Label, tuple[int, int]]  # a label of the layout, and where the table has it
 
 
@@ -21,6 +23,7 @@ class Found:
     columns: Array
     values: Array  # NaN where there is no number
     decimals: Array  # as written, or -1 where the number was not text
+    cut_off: Array  # for each row, whether the table ends above it
 
     def key(self, row: int, column: int) -> int:
         return int(self.rows[row] * ROW_STRIDE + self.columns[column])
@@ -53,19 +56,30 @@ def locate(grid: Grid, table: Table, anchors: Anchors) -> dict[tuple[str, int], 
     above = {(label.row, label.column + offset): label for label in grid.labels for offset in range(label.span)}
     locator = _Locator(table, anchors)
     found = {}
-    for block in filter(lambda block: block.stage, grid.blocks):
+    for block in (block for block in grid.blocks if block.stage and anchors):
         runs = block.runs
         # Not every block has its caption right above it: w_c skips a row, and a window's spans all its columns.
         headers = [above.get((block.top - 1, run[0])) or above[block.top - 2, run[0]] for run in runs]
-        if not all(header in anchors for header in headers):
-            continue
-        rows = locator.rows(block, headers[0])
+        places = [anchors.get(header) or _expected_place(header, anchors) for header in headers]
+        shifts = [
+            (row - header.row, column - header.column) for header, (row, column) in zip(headers, places, strict=True)
+        ]
+        rows = locator.rows(block, *shifts[0])
         columns = np.concatenate(
-            [locator.columns(run, header, rows) for run, header in zip(runs, headers, strict=True)]
+            [locator.columns(run, shift, rows) for run, (_, shift) in zip(runs, shifts, strict=True)]
         )
-        if rows[0] * ROW_STRIDE <= table.filled[-1]:
-            found[block.key] = Found(rows, columns, *table.block(rows, columns))
+        candidate = Found(rows, columns, *table.block(rows, columns), rows > table.last_row)
+        # A reworded caption must not hide its block. The small ones that the original lacks could be margin notes.
+        plainly_there = not np.isnan(candidate.values).any() and block.stage not in _EXTRAS
+        if not candidate.cut_off.all() and (plainly_there or all(header in anchors for header in headers)):
+            found[block.key] = candidate
     return found
+
+
+def _expected_place(label: Label, anchors: Anchors) -> tuple[int, int]:
+    """Where a caption would be if it had moved as its nearest neighbour has."""
+    near = min(anchors, key=lambda other: (abs(other.row - label.row), abs(other.column - label.column)))
+    return label.row + anchors[near][0] - near.row, max(1, label.column + anchors[near][1] - near.column)
 
 
 class _Locator:
@@ -75,7 +89,6 @@ class _Locator:
     """
 
     def __init__(self, table: Table, anchors: Anchors) -> None:
-        self._anchors = anchors
         self._rows, self._columns = table.number_cells
         self._row_shifts = {label.row: row - label.row for label, (row, _) in anchors.items()}
         # Neighbouring blocks often have one shape, so a shape tells its row for sure but not its column.
@@ -83,14 +96,11 @@ class _Locator:
             label.column: column - label.column for label, (_, column) in anchors.items() if label.role != "shape"
         }
 
-    def rows(self, block: Block, header: Label) -> Array:
-        row, column = self._anchors[header]
-        columns = block.columns + column - header.column
-        wanted = np.array(block.rows)
-        return self._spread(wanted, row - header.row, self._row_shifts, self._rows, self._columns, columns)
+    def rows(self, block: Block, shift: int, column_shift: int) -> Array:
+        columns = block.columns + column_shift
+        return self._spread(np.array(block.rows), shift, self._row_shifts, self._rows, self._columns, columns)
 
-    def columns(self, run: Array, header: Label, rows: Array) -> Array:
-        shift = self._anchors[header][1] - header.column
+    def columns(self, run: Array, shift: int, rows: Array) -> Array:
         return self._spread(run, shift, self._column_shifts, self._columns, self._rows, rows)
 
     @staticmethod

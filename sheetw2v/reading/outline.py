@@ -49,8 +49,9 @@ def read_outline(table: Table) -> Outline | None:
     window = _whole(table, re.escape(normal(captions.FORWARD)) + r" ?(\d{1,9})")
     step = _whole(table, r"step (\d{1,15}) of training")
     drawn = _whole(table, r".*this sheet draws .* of ([\d,]{1,12});")
+    last_window = Fact(max(windows, default=None), min(table.find(captions.WINDOWS), default=0))
     objective = _choice(table, captions.QUESTIONS)
-    if model.value and not objective.value:
+    if model.value and not objective.value and table.search("calculate y_pred|softmax - y_pred"):
         objective = Fact("softmax", model.key)
     size = Fact(None)
     for caption in table.find(captions.VECTOR_SIZE)[:1]:
@@ -68,9 +69,7 @@ def read_outline(table: Table) -> Outline | None:
         sentences=_sentences(table),
         words=words,
         windows=windows,
-        window_count=drawn
-        if drawn.value
-        else Fact(max(windows, default=None), min(table.find(captions.WINDOWS), default=0)),
+        window_count=drawn if drawn.value else last_window,
         model=model,
         objective=objective,
         vector_size=size,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sheetw2v.addresses import ROW_STRIDE
 from sheetw2v.errors import InputError
 from sheetw2v.files import PathLike
 from sheetw2v.grid.grid import Block
@@ -62,12 +63,18 @@ class Sheet:
 
 
 def read_sheets(path: PathLike) -> dict[int, Sheet]:
-    """The file's walkthroughs by step number. Of two sheets of one step, the first counts."""
+    """The file's walkthroughs by step number."""
     sheets: dict[int, Sheet] = {}
     for table in read_tables(path, published=True):
         outline = read_outline(table)
-        if outline is None or (outline.step.value or 1) in sheets:
+        if outline is None:
             continue
+        if twin := sheets.get(step := outline.step.value or 1):
+            raise InputError(
+                f"{path} has two sheets of step {step}, {twin.table.name!r} and {table.name!r}; delete one of them"
+            )
+        if outline.words[-1].key // ROW_STRIDE == table.last_row:
+            raise InputError(f"{path} ends inside its first list of words; export more rows")
         scene = blank_scene(outline, table)
         previous = sheets.get(scene.record.number - 1)
         chained = previous and all(
@@ -76,6 +83,8 @@ def read_sheets(path: PathLike) -> dict[int, Sheet]:
         layout = walkthrough(scene, previous.layout if previous and chained else None)
         anchors = match_captions(layout.grid, table, set(scene.words))
         found = locate(layout.grid, table, anchors)
+        if outline.questions.value is None:  # the sheet ends before it says how long these are
+            found = {key: block for key, block in found.items() if key[0] not in ("owners", "picks", "labels")}
         sheets[scene.record.number] = Sheet(path, table, outline, scene, layout, anchors, found)
     if not sheets:
         raise InputError(

@@ -84,6 +84,10 @@ class Table:
     def filled(self) -> list[int]:
         return sorted(self.texts.keys() | self.numbers.keys())
 
+    @property
+    def last_row(self) -> int:
+        return self.filled[-1] // ROW_STRIDE
+
     def rest_of_row(self, key: int) -> Iterator[int]:
         """The filled cells to the right of this one."""
         end = (key // ROW_STRIDE + 1) * ROW_STRIDE

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from sheetw2v.addresses import address
+from sheetw2v.addresses import address, column_letters
 from sheetw2v.files import sealed
 from sheetw2v.grid.cells import EDGES, flatten
 from sheetw2v.grid.grid import Grid
@@ -12,6 +12,7 @@ from sheetw2v.grid.sizes import measure
 from sheetw2v.grid.theme import Theme
 from sheetw2v.resources import template
 
+_GUTTER = 30  # points, for the row numbers
 _WIDEST_SPAN = 1000  # HTML's limit on colspan
 
 
@@ -63,11 +64,12 @@ def _table(grid: Grid, theme: Theme, rules: dict[str, str]) -> Iterator[str]:
         by_row.setdefault(row, {})[column] = look, value, formula
 
     merges = {(area.top, area.left): area for area in cells.merges}
-    yield f'<table data-sheet="{escape(grid.name)}" style="width:{sizes.widths.sum():.0f}pt"><colgroup>'
-    yield from (f'<col style="width:{width:.0f}pt">' for width in sizes.widths[1:])
-    yield "</colgroup><tbody>"
+    yield f'<table data-sheet="{escape(grid.name)}" style="width:{sizes.widths.sum() + _GUTTER:.0f}pt"><colgroup>'
+    yield from (f'<col style="width:{width:.0f}pt">' for width in (_GUTTER, *sizes.widths[1:]))
+    letters = "".join(f"<th>{letters}</th>" for letters in column_letters()[: len(sizes.widths)])
+    yield f"</colgroup><thead><tr>{letters}</tr></thead><tbody>"
     for row in range(1, len(sizes.heights)):
-        yield f'<tr style="height:{sizes.heights[row]:.0f}pt">'
+        yield f'<tr style="height:{sizes.heights[row]:.0f}pt"><th>{row}</th>'
         free, entries = 1, by_row.get(row, {})
         for column in sorted(entries):
             if column < free:
