@@ -18,14 +18,13 @@ from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.training import USUAL_EPOCHS
 from sheetw2v.engine.weights import starts_as_original
 from sheetw2v.errors import InputError
-from sheetw2v.files import check_output, read_corpus, save
-from sheetw2v.layout.scene import counted, describe
+from sheetw2v.files import PAGE, WORKBOOK, check_output, read_corpus, save
+from sheetw2v.layout.scene import counted, describe, dropped
 from sheetw2v.run import Run
-from sheetw2v.writers.vectors import holds_vectors_of
+from sheetw2v.writers.vectors import is_untouched
 
 SUCCESS, DIFFERENT, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 _OUTPUTS = Path("outputs")
-_PAGES = (".html", ".htm")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -61,25 +60,22 @@ def _corpus_name(options: Namespace) -> str:
     return "stdin" if options.corpus == "-" else Path(options.corpus).stem
 
 
-def _output(given: str | None, default: str, *also: str) -> Path:
-    path = _OUTPUTS / default if given is None else Path(given)
-    if path.suffix.lower() not in (".xlsx", *also):
-        raise InputError(f"-o {given} must be a file name that ends in {' or '.join(['.xlsx', *also[:1]])}")
-    return path
+def _output(given: str | None, default: str) -> Path:
+    return _OUTPUTS / default if given is None else Path(given)
 
 
 def _walkthrough(options: Namespace) -> int:
     settings = Settings(**_settings(options))
-    output = _output(options.output, f"{_corpus_name(options)}.xlsx", *_PAGES)
+    output = _output(options.output, f"{_corpus_name(options)}.xlsx")
     run = Run(read_corpus(options.corpus, options.encoding), settings, options.weights)
     inputs = [options.corpus, options.weights, options.theme]
-    check_output(output, options.force, inputs)
+    check_output(output, options.force, inputs, suffixes=(*WORKBOOK, *PAGE))
     if options.vectors:
-        if Path(options.vectors).resolve() == output.resolve():
-            raise InputError(f"--vectors and -o both name {output}; give each its own file")
-        check_output(options.vectors, options.force, inputs, lambda data: holds_vectors_of(run.corpus.words, data))
+        if options.vectors == "-" or Path(options.vectors).resolve() == output.resolve():
+            raise InputError(f"--vectors cannot be {options.vectors}; give it its own file")
+        check_output(options.vectors, options.force, inputs, suffixes=(), is_ours=is_untouched)
 
-    draw = run.html_bytes if output.suffix.lower() in _PAGES else run.excel_bytes
+    draw = run.html_bytes if output.suffix.lower() in PAGE else run.excel_bytes
     files = {output: draw(options.step, options.theme)}
     if options.vectors:
         files[Path(options.vectors)] = run.vectors_bytes()
@@ -92,9 +88,7 @@ def _summary(run: Run, options: Namespace) -> list[str]:
     corpus, settings, steps = run.corpus, run.settings, options.step
     lines = [f"Text: {describe(corpus)}, {counted(len(corpus.windows), 'window')}"]
     if corpus.dropped_words:
-        lines.append(
-            f"Dropped: {counted(corpus.dropped_words, 'rarer word')}, used {counted(corpus.dropped_tokens, 'time')}"
-        )
+        lines.append(f"Dropped: the least frequent {dropped(corpus)}")
     objective = {"negative": f"negative sampling ({settings.negative})", "hierarchical": "hierarchical softmax"}
     lines.append(
         f"Model: {settings.model} with {objective.get(settings.objective, 'softmax')}, window {settings.window}, "
@@ -112,7 +106,7 @@ def _summary(run: Run, options: Namespace) -> list[str]:
 
 
 def _diff(options: Namespace) -> int:
-    output = options.output and _output(options.output, "")
+    output = options.output
     result = diff(options.sheet, options.other)
     if output:
         result.to_excel(output, force=options.force)

@@ -12,6 +12,7 @@ from sheetw2v import limits
 from sheetw2v.errors import InputError
 
 PathLike = str | os.PathLike[str]
+WORKBOOK, PAGE = (".xlsx",), (".html", ".htm")
 _SEAL_TEMPLATE = b"<!-- sheetw2v %s -->"
 SEAL_LENGTH = len(_SEAL_TEMPLATE % (b"0" * 64))
 _DOCUMENTS = {
@@ -73,10 +74,16 @@ def is_sealed(data: bytes) -> bool:
 
 
 def check_output(
-    path: PathLike, force: bool, inputs: Iterable[PathLike | None] = (), is_ours: Callable[[bytes], bool] = is_sealed
+    path: PathLike,
+    force: bool,
+    inputs: Iterable[PathLike | None],
+    suffixes: tuple[str, ...] = WORKBOOK,
+    is_ours: Callable[[bytes], bool] = is_sealed,
 ) -> None:
-    """Refuse a path where writing would lose something."""
+    """Refuse a path where writing would lose something, or whose name would misstate its format."""
     target = Path(path)
+    if suffixes and target.suffix.lower() not in suffixes:
+        raise InputError(f"the output {path} must be a file whose name ends in {' or '.join(suffixes)}")
     with _writing(target):
         if not target.exists():
             return
@@ -97,7 +104,7 @@ def check_output(
             )
 
 
-def save(contents: Mapping[Path, bytes] | Iterable[tuple[Path, bytes]]) -> None:
+def save(contents: Mapping[Path, bytes] | Iterator[tuple[Path, bytes]]) -> None:
     """Write every file beside its place first, so that a failure or Ctrl-C replaces none of them."""
     drafts: dict[Path, Path] = {}
     try:

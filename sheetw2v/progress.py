@@ -31,5 +31,6 @@ def advance(trainer: Trainer, steps: int, rounds: int = 1) -> list[float]:
                 batch = min(_STEPS_AT_ONCE, steps - done)
                 losses[round_number] += trainer.advance(batch)
                 report(batch)
+            trainer.check_loss(losses[0], losses[round_number])
     trainer.check_weights()
     return losses

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
@@ -19,7 +18,7 @@ from sheetw2v.engine.similarity import nearest
 from sheetw2v.engine.training import Trainer, default_epochs
 from sheetw2v.engine.weights import checked_weights, default_weights
 from sheetw2v.errors import InputError
-from sheetw2v.files import PathLike, check_output, save
+from sheetw2v.files import PAGE, PathLike, check_output, save
 from sheetw2v.grid.grid import Grid
 from sheetw2v.grid.theme import load_theme
 from sheetw2v.layout.results import embeddings_sheet, training_sheet
@@ -29,7 +28,7 @@ from sheetw2v.progress import advance
 from sheetw2v.reading.weights import read_weights
 from sheetw2v.step import Step
 from sheetw2v.writers.html import page_bytes
-from sheetw2v.writers.vectors import holds_vectors_of, vectors_bytes
+from sheetw2v.writers.vectors import is_untouched, vectors_bytes
 from sheetw2v.writers.xlsx import workbook_bytes
 
 if TYPE_CHECKING:
@@ -46,6 +45,7 @@ class Run:
         self.corpus = build_corpus(text, settings)
         self.epochs = settings.epochs or default_epochs(self.corpus, settings)
         self.total_steps = self.epochs * len(self.corpus.windows)
+        self.given_weights = weights is not None
         self.inputs = [weights] if isinstance(weights, str | os.PathLike) else []
         if self.inputs:
             weights = read_weights(weights, self.corpus.words)
@@ -91,14 +91,14 @@ class Run:
         words = self.corpus.words
         if word not in words:
             raise InputError(f"{word!r} is not in the vocabulary; run.vectors.index lists the words as they are kept")
-        if count < 1:
-            raise InputError(f"the count of similar words must be 1 or more, not {count}")
+        if not isinstance(count, Integral) or count < 1:
+            raise InputError(f"the count of similar words must be a whole number from 1, not {count!r}")
         ids, cosines = nearest(self._trained[1], np.array([words.index(word)]), count)
         return pd.Series(cosines[0], [words[other] for other in ids[0]], name=word)
 
     def step(self, number: int) -> Step:
         """The stages of one step, counted from 1 over the whole run: `run.step(1)["EI"]`."""
-        (number,) = self.step_numbers(number)
+        (number,) = self.step_numbers([number])
         return Step(self.corpus, self.settings, self._scene(number))
 
     def step_numbers(self, steps: Steps) -> list[int]:
@@ -121,10 +121,9 @@ class Run:
         if trainer is None or trainer.steps_done >= number:
             trainer = Trainer(self.corpus, self.settings, self.starting_weights)
         advance(trainer, number - 1 - trainer.steps_done)
-        scene = build_scene(self.corpus, self.settings, trainer.record(), alone)
+        scene = build_scene(self.corpus, self.settings, trainer.record(), self.given_weights, alone)
         self._replay = trainer
-        in_range = all(np.abs(matrix).max() <= 1 for matrix in self.starting_weights)
-        return scene if in_range else replace(scene, weight_range="given")
+        return scene
 
     def _step_sheets(self, steps: Steps, limit: int) -> list[Grid]:
         numbers = self.step_numbers(steps)
@@ -158,17 +157,17 @@ class Run:
 
     def to_html(self, path: PathLike, steps: Steps = 1, *, theme: PathLike | None = None, force: bool = False) -> None:
         """Write the steps as one self-contained page."""
-        check_output(path, force, [*self.inputs, theme])
+        check_output(path, force, [*self.inputs, theme], PAGE)
         save({Path(path): self.html_bytes(steps, theme)})
 
     def save_vectors(self, path: PathLike, *, force: bool = False) -> None:
         """Write the embeddings in the word2vec text format."""
-        check_output(path, force, self.inputs, lambda data: holds_vectors_of(self.corpus.words, data))
+        check_output(path, force, self.inputs, suffixes=(), is_ours=is_untouched)
         save({Path(path): self.vectors_bytes()})
 
 
 def train(text: str, *, weights: Any = None, **options: Any) -> Run:
-    """Train word2vec on a text. The keywords are the command's options.
+    """Train word2vec on a text. The keywords are the command's model options.
 
     >>> run = train("natural language processing and machine learning is fun and exciting", window=2)
     >>> run.step(1)["EI"].round(3).loc["language", "EI"].item()
@@ -176,4 +175,4 @@ def train(text: str, *, weights: Any = None, **options: Any) -> Run:
 
     `weights` is a pair (W1, W2) or the path of a walkthrough sheet. Bad input raises `InputError`.
     """
-    return Run(text, Settings(**options), weights).fit()
+    return Run(text, Settings.of(options), weights).fit()

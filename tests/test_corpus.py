@@ -3,6 +3,7 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import cells
 
 from sheetw2v import InputError, train
 from sheetw2v.engine.tokens import split_sentences
@@ -14,6 +15,8 @@ from sheetw2v.engine.tokens import split_sentences
         ("Don’t, DON'T skip-gram -- 'go'", ["don't don't skip-gram go"]),
         ('One two. "Three?" Four!\nfive… six; seven', ["one two", "three", "four", "five", "six seven"]),
         ("मुझे हिन्दी पसंद है। यह किताब", ["मुझे हिन्दी पसंद है", "यह किताब"]),
+        ("See, e.g., the U.S.A. in İzmir", ["see eg the usa in izmir"]),
+        ("コンピューター サイエンス 勉強", ["コンピューター サイエンス 勉強"]),
         ("pi is 3.14 and not 1,000.", ["pi is 3.14 and not 1,000"]),
         ("co\u00adoperate\u00a0now\u200bthen", ["cooperate now then"]),
         ("我 喜欢 学习。你 呢", ["我 喜欢 学习", "你 呢"]),
@@ -56,11 +59,19 @@ def test_trimming_keeps_the_order_of_first_appearance_and_says_what_went(command
     assert list(train(text, min_count=2).vectors.index) == ["b", "a", "c"]
     assert list(train(text, max_vocab=2).vectors.index) == ["b", "a"]
     (tmp_path / "text.txt").write_text(text)
-    assert "Dropped: 2 rarer words, used 3 times" in command("text.txt", "--max-vocab", 2)
+    assert "Dropped: the least frequent 3 words (2 distinct)" in command("text.txt", "--max-vocab", 2)
+    assert "after dropping 3 words (2 distinct)" in cells("outputs/text.xlsx")["Step 1", "E2"]
 
 
 @pytest.mark.parametrize(
-    "text", ["我喜欢学习自然语言处理，它很有趣。", "床前明月光 疑是地上霜", "私は猫が好きです", "ฉันชอบเรียนภาษาไทย"]
+    "text",
+    [
+        "我喜欢学习自然语言处理，它很有趣。",
+        "床前明月光 疑是地上霜",
+        "我用Python和TensorFlow学习，非常有趣",
+        "私は猫が好きです",
+        "ฉันชอบเรียนภาษาไทย",
+    ],
 )
 def test_text_without_spaces_is_refused_with_advice(text):
     with pytest.raises(InputError, match="segmenter"):

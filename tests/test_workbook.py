@@ -127,9 +127,14 @@ def test_printed_sections_are_whole(office, tmp_path, text, options):
     headings = (
         "Made with|2. Sliding|3. One-hot|4. Skip|Error For|Backprop|Updated weights|Loss by|Map|Cosine|Nearest|Trained"
     )
-    assert all(re.search(headings, "\n".join(page.strip().splitlines()[:2])) for page in pages)
+    assert all(re.search(headings, "\n".join(page.strip().splitlines()[:3])) for page in pages)
     assert "###" not in printed
     assert openpyxl.load_workbook(path).worksheets[0].page_setup.orientation == "landscape"
+
+
+def test_the_sheet_quotes_lone_words_and_owns_up_to_given_weights():
+    train("Hello. The cat sat.", vector_size=1, weights=([[0.5]] * 4, [[0.5] * 4])).to_excel("lone.xlsx")
+    assert {"hello", "the cat sat", "given"} <= {value for at, value in cells("lone.xlsx").items() if at[1][0] in "BF"}
 
 
 def test_a_later_step_says_where_it_is(tmp_path):

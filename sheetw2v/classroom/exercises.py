@@ -46,7 +46,7 @@ def exercise(
     The other keywords are the command's options.
     """
     options.setdefault("vector_size", VECTOR_SIZE)
-    run = Run(text, Settings(**options), weights)
+    run = Run(text, Settings.of(options), weights)
     (step,) = run.step_numbers([step])
     check_size(run.corpus, run.settings, 1, limits.HANDOUT_CELLS)
     asked, look = asked_stages(ask, stages(run.settings.model, run.settings.objective)), load_theme(theme)
@@ -60,7 +60,7 @@ def exercise(
 
     def files() -> Iterator[tuple[Path, bytes]]:
         for student, (handout_path, key_path) in zip(students, paths, strict=True):
-            scene = _scene(run, step, student, seeded=weights is None)
+            scene = _scene(run, step, student)
             yield handout_path, workbook_bytes(handout(scene, student.name, asked, self_check), look)
             yield key_path, workbook_bytes(key(scene, student.name, asked), look)
 
@@ -68,7 +68,8 @@ def exercise(
     return [handout_path for handout_path, _ in paths]
 
 
-def _scene(run: Run, step: int, student: Student, seeded: bool) -> Scene:
+def _scene(run: Run, step: int, student: Student) -> Scene:
+    seeded = not run.given_weights
     W1, W2 = run.starting_weights
     if seeded:
         settings = run.settings
@@ -84,4 +85,4 @@ def _scene(run: Run, step: int, student: Student, seeded: bool) -> Scene:
     # The key must start from the very numbers that the student sees.
     W1, W2 = (matrix.round(1 if seeded else 3) for matrix in trainer.weights)
     trainer.load((W1, W2))
-    return build_scene(run.corpus, run.settings, trainer.record())
+    return build_scene(run.corpus, run.settings, trainer.record(), run.given_weights)

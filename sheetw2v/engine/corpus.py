@@ -58,7 +58,7 @@ def build_corpus(text: str, settings: Settings) -> Corpus:
     lengths = np.array([len(line) for line in numbered], dtype=np.intp)
     trimmed = len(kept) < len(counts)
     if not (lengths > 1).any():
-        remedy = "lower --min-count or raise --max-vocab" if trimmed else "put a sentence's words on one line"
+        remedy = "lower --min-count or raise --max-vocab" if trimmed else "give a line of words with spaces between"
         raise InputError(f"the text has no window, as no sentence has two words; {remedy}")
     if len(kept) < 2:
         remedy = "lower --min-count" if trimmed else "use a text with at least two"

@@ -1,8 +1,9 @@
 """The options of a run, checked once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
+from typing import Any
 
 from sheetw2v import limits
 from sheetw2v.errors import InputError
@@ -41,6 +42,13 @@ class Settings:
     min_count: int = 1
     max_vocab: int | None = None
     tokens: str = "words"
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "Settings":
+        names = [field.name for field in fields(cls)]
+        if unknown := options.keys() - names:
+            raise InputError(f"{min(unknown)!r} is not a training option; those are weights, {', '.join(names)}")
+        return cls(**options)
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():

@@ -10,6 +10,7 @@ from sheetw2v.errors import InputError
 _PLAIN_FORMS = str.maketrans(
     {
         **dict.fromkeys("’‘ʼ", "'"),
+        "İ": "i",  # lower() would leave a second dot on it
         **dict.fromkeys("\u2010\u2011", "-"),
         # Soft hyphens, direction marks and byte-order marks are invisible, so they must not cut a word in two.
         **dict.fromkeys("\u00ad\u200e\u200f\u2060\ufeff"),
@@ -18,8 +19,9 @@ _PLAIN_FORMS = str.maketrans(
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
 _JOINER = r"(?:['\-·׳״]|(?<=\d)[.,](?=\d))"
 _WORD_OR_STOP = regex.compile(rf"({_LETTERS}(?:{_JOINER}{_LETTERS})*)|[\p{{Sentence_Terminal}}…]")
+_INITIALS = regex.compile(r"(?<![\w.])(?:\p{Cased}\.){2,}")  # e.g. and U.S.A. are words, not sentences
 # Scripts written without spaces, each with a mean length that real words stay below.
-_UNSPACED = ((r"\p{Han}\p{Hiragana}\p{Katakana}ー", 4.5), (r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}", 12))
+_UNSPACED = ((r"\p{Han}\p{Hiragana}", 4.5), (r"\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}", 12))
 _SAMPLE = 20_000
 
 
@@ -41,7 +43,8 @@ def split_sentences(text: str, tokens: str) -> list[list[str]]:
 
 def _split_prose(text: str) -> list[list[str]]:
     sentences: list[list[str]] = []
-    for line in unicodedata.normalize("NFC", text.translate(_PLAIN_FORMS).lower()).splitlines():
+    text = unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS).lower())
+    for line in _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text).splitlines():
         sentences.append([])
         for word in _WORD_OR_STOP.findall(line):
             if word:
@@ -59,8 +62,8 @@ def _refuse_unspaced(text: str) -> None:
     for script, word_length in _UNSPACED:
         runs = regex.findall(f"[{script}]+", text)
         length = sum(map(len, runs))
-        spaced = regex.search(rf"[{script}]\h", text)
-        if length > letters / 2 and (not spaced or length > word_length * len(runs)):
+        spaced = regex.search(rf"[{script}]\h|\h[{script}]", text)
+        if length > (max(letters / 2, word_length * len(runs)) if spaced else letters / 5):
             raise InputError(
                 "the text has no spaces between its words; split it with a word segmenter "
                 "(jieba for Chinese, for instance), one sentence a line, and use --tokens whitespace"

@@ -18,6 +18,7 @@ from sheetw2v.engine.weights import LARGEST, Weights
 from sheetw2v.errors import InputError
 
 USUAL_EPOCHS = 50
+_RUNAWAY = 10  # times the first epoch's loss
 _STEP_OVERHEAD = 25_000  # a step's fixed cost, in weights updated
 _QUICK_RUN = 5_000_000_000  # in the same unit: a few seconds
 
@@ -92,6 +93,10 @@ class Trainer:
         if not all(np.abs(self._state[name]).max() < LARGEST for name in ("W1", "W2")):
             raise self._diverged()
 
+    def check_loss(self, first_epoch: float, this_epoch: float) -> None:
+        if this_epoch > _RUNAWAY * max(first_epoch, len(self._corpus.windows)):
+            raise self._diverged(f"an epoch's loss had grown from {first_epoch:,.0f} to {this_epoch:,.0f}")
+
     def _compile(self, explain: bool) -> list[tuple[str, Callable[..., Any], Callable[..., Any], bool]]:
         return [
             (stage.name, stage.operation.value, itemgetter(*stage.operands), len(stage.operands) > 1)
@@ -112,9 +117,9 @@ class Trainer:
             raise self._diverged()
         return state["loss"]
 
-    def _diverged(self) -> InputError:
+    def _diverged(self, sign: str = f"its numbers passed {LARGEST:,.0f}") -> InputError:
         rate = self._state["learning_rate"]
         return InputError(
-            f"training diverged at step {self.steps_done:,}, where its numbers passed {LARGEST:,.0f}; "
+            f"training diverged at step {self.steps_done:,}, where {sign}; "
             f"use a --learning-rate below {rate:g}, such as {min(rate / 10, 0.01):g}"
         )

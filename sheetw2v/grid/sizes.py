@@ -22,6 +22,7 @@ _EMS = {
     **dict.fromkeys("r-()", 0.35),
     **dict.fromkeys("mwMW@%", 0.93),
 }
+_MONOSPACE_EM = 0.62
 _PADDING = 6
 _COLUMN_EMS = 5.6
 _MARGIN_COLUMN = 12
@@ -40,12 +41,13 @@ class Sizes:
 
 
 @lru_cache(maxsize=1 << 16)
-def _ems(text: str) -> float:
-    return sum(_EMS.get(c) or (1.25 if unicodedata.east_asian_width(c) in "WF" else 0.75) for c in text)
+def _ems(text: str, is_arial: bool) -> float:
+    ems = [_EMS.get(c) or (1.25 if unicodedata.east_asian_width(c) in "WF" else 0.75) for c in text]
+    return sum(ems) if is_arial else sum(max(em * 1.12, _MONOSPACE_EM) for em in ems)  # room for Verdana or Courier
 
 
 def _width(text: str, style: Style) -> float:
-    return _ems(text) * style.size * (1.08 if style.bold else 1) + _PADDING
+    return _ems(text, style.font == "Arial") * style.size * (1.08 if style.bold else 1) + _PADDING
 
 
 def measure(grid: Grid, cells: Cells, theme: Theme) -> Sizes:

@@ -128,7 +128,7 @@ def prediction(flow: Flow, scene: Scene, h: Item, W2: Item) -> None:
     meaning = "the pair is real" if scene.objective == "negative" else "the path takes branch 1"
     flow.subheading(
         "Calculate y_pred",
-        "u = np.dot(h, columns).  One score for each row of the table above.",
+        "u = np.dot(h, columns).  One score for each column that was looked up.",
         f"y_pred = 1 / (1 + exp(-u)).  The sigmoid turns a score into the probability that {meaning}.",
     )
     flow.equation(
@@ -149,6 +149,7 @@ def error_section(flow: Flow, scene: Scene) -> None:
         flow.line(
             "Diff = y_pred - label.  How far each probability is from the right answer.",
             "Loss = sum of -ln(p), where p is y_pred for label 1 and 1 - y_pred for label 0.  Training lowers it.",
+            "The formula for -ln(p) starts from u, so that it still works when p is too small to store.",
         )
         flow.equation(
             _asked_about(scene),

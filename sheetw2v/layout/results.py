@@ -12,6 +12,7 @@ from sheetw2v.layout.flow import LEFT, Flow, listing
 from sheetw2v.layout.scene import counted
 
 _SELECTED_WORDS = 15
+_EPOCHS_A_PAGE = 50
 _NEIGHBOURS = 3
 _CHART_ROWS, _CHART_COLUMNS = 24, 10
 _STORED = "These are stored results of the whole run: they do not follow edits to the step sheets."
@@ -33,6 +34,7 @@ def training_sheet(losses: Array, windows: int) -> Grid:
         points.highlights = [(np.s_[:, 0], "whole")]
         area = Area(top + 1, LEFT + 3, top + _CHART_ROWS, LEFT + 2 + _CHART_COLUMNS)
         flow.grid.frames.append(points.area)
+        flow.grid.page_starts += points.rows[_EPOCHS_A_PAGE::_EPOCHS_A_PAGE]
         flow.grid.charts.append(Chart("Loss by epoch", "Epoch", "Loss", area, points))
         flow.reach(area.right + 1)
         flow.row = max(points.rows.stop, area.bottom + 1) + 1

@@ -14,7 +14,7 @@ from sheetw2v.errors import InputError
 
 _BAND_COLUMNS = 25
 _ONE_HOT_ROWS = 100
-_MOST_BANDS = 6
+_MOST_WINDOWS = 30
 _WORDS_ACROSS = 20
 
 
@@ -40,21 +40,25 @@ class Scene:
     weight_range: str = "-1 to 1"
 
 
-def _band(settings: Settings) -> int:
-    return max(1, _BAND_COLUMNS // (2 * settings.window + 1))
+def _widest_window(corpus: Corpus) -> int:
+    return int((corpus.windows[:, 2] - corpus.windows[:, 0]).max())
 
 
-def shown_windows(corpus: Corpus, settings: Settings, window: int) -> range:
+def _band(corpus: Corpus) -> int:
+    return max(1, _BAND_COLUMNS // _widest_window(corpus))
+
+
+def shown_windows(corpus: Corpus, window: int) -> range:
     """All windows if they fit on a page, or else a page of them with this one in it. Counts from 1."""
-    count = _band(settings) * min(_MOST_BANDS, max(1, _ONE_HOT_ROWS // (len(corpus.words) + 3)))
+    count = min(_MOST_WINDOWS, _band(corpus) * max(1, _ONE_HOT_ROWS // (len(corpus.words) + 3)))
     total = len(corpus.windows)
     first = max(1, min(window - count // 2, total - count + 1))
     return range(first, min(total, first + count - 1) + 1)
 
 
-def build_scene(corpus: Corpus, settings: Settings, record: Record, alone: bool = False) -> Scene:
-    """`alone` draws just the step's own window, for the later sheets of a chain."""
-    shown = range(record.window, record.window + 1) if alone else shown_windows(corpus, settings, record.window)
+def build_scene(corpus: Corpus, settings: Settings, record: Record, given: bool, alone: bool = False) -> Scene:
+    """`given` says that the user chose the weights. `alone` draws just the step's own window, as in a chain."""
+    shown = range(record.window, record.window + 1) if alone else shown_windows(corpus, record.window)
     first, last = int(corpus.windows[shown[0] - 1, 0]), int(corpus.windows[shown[-1] - 1, 2])
     windows = []
     for number in shown:
@@ -68,7 +72,10 @@ def build_scene(corpus: Corpus, settings: Settings, record: Record, alone: bool 
 
     total = len(corpus.windows)
     sentences = []
-    for sentence in dict.fromkeys(corpus.sentence_at(corpus.windows[number - 1, 1]) for number in shown):
+    quoted = dict.fromkeys(corpus.sentence_at(corpus.windows[number - 1, 1]) for number in shown)
+    if len(shown) == total and len(corpus.bounds) <= _MOST_WINDOWS:  # one-word sentences too, which have no window
+        quoted, first, last = dict.fromkeys(range(len(corpus.bounds) - 1)), 0, len(corpus.ids)
+    for sentence in quoted:
         opening, closing = corpus.bounds[sentence : sentence + 2].tolist()
         start, end = max(opening, first - _WORDS_ACROSS), min(closing, last + _WORDS_ACROSS)
         sentences.append(" ".join(["…"] * (start > opening) + corpus.spell(start, end) + ["…"] * (end < closing)))
@@ -80,8 +87,9 @@ def build_scene(corpus: Corpus, settings: Settings, record: Record, alone: bool 
         record=record,
         windows=windows,
         sentences=sentences,
-        band=_band(settings),
-        text_size=describe(corpus),
+        band=_band(corpus),
+        weight_range="given" if given else "-1 to 1",
+        text_size=describe(corpus) + (f", after dropping {dropped(corpus)}" if corpus.dropped_words else ""),
         stretch=f"This sheet draws {part} of {total:,}; training uses them all." if len(shown) < total else "",
     )
 
@@ -92,6 +100,10 @@ def describe(corpus: Corpus) -> str:
     )
 
 
+def dropped(corpus: Corpus) -> str:
+    return f"{counted(corpus.dropped_tokens, 'word')} ({corpus.dropped_words:,} distinct)"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -99,7 +111,7 @@ def counted(number: int, noun: str) -> str:
 def check_size(corpus: Corpus, settings: Settings, steps: int, limit: int) -> None:
     """Refuse an oversized output from its dimensions alone, before any work is done."""
     words, size = len(corpus.words), settings.vector_size
-    context = min(2 * settings.window, int(np.diff(corpus.bounds).max()) - 1)
+    context = _widest_window(corpus) - 1
     predicted = context if settings.model == "skipgram" else 1
     one_hots = words * (context + 3)
     head = 4 * words * predicted
@@ -107,7 +119,7 @@ def check_size(corpus: Corpus, settings: Settings, steps: int, limit: int) -> No
         per_word = 1 + settings.negative if settings.objective == "negative" else len(corpus.ids).bit_length() * 2
         head = predicted * per_word * (size + 14) + 8 * words
     cells = steps * (11 * words * size + 14 * words + one_hots + head)
-    cells += one_hots * (len(shown_windows(corpus, settings, 1)) - 1) + words * (size + 14)
+    cells += one_hots * (len(shown_windows(corpus, 1)) - 1) + words * (size + 14)
     if cells > limit:
         remedy = "a shorter --step range, " if steps > 1 else ""
         raise InputError(

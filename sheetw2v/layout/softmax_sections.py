@@ -47,6 +47,7 @@ def error_section(flow: Flow, scene: Scene) -> None:
             "Diff = y_pred - one-hot.  How far each probability is from the word that is really there.",
             "EI = sum of the Diffs.  One error for the whole window, so there is one update.",
             f"Loss = -sum of ln(y_pred) at the {truth} word{'s' * (truth == 'context')}.  Training makes it smaller.",
+            "Its formula writes ln(y_pred) as u - max - ln(sum), which still works when y_pred is too small to store.",
         )
         flow.begin_equation()
         top, lefts = flow.row, LEFT + 1 + _GROUP_COLUMNS * np.arange(one_hots.shape[1])

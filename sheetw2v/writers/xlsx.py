@@ -109,4 +109,4 @@ def _set_up(sheet: Worksheet, grid: Grid, sizes: Sizes, theme: Theme) -> None:
         rule = Rule("colorScale", colorScale=ColorScale(stops, colours))
         sheet.conditional_formatting.add(_range(area), rule)
     for chart in grid.charts:
-        sheet.add_chart(native_chart(chart, theme.style("chart").color))
+        sheet.add_chart(native_chart(chart, theme.style("chart")))

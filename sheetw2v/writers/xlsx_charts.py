@@ -10,11 +10,14 @@ from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.marker import Marker
 from openpyxl.chart.series import SeriesLabel, XYSeries
 from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties
 
 from sheetw2v.addresses import Place
 from sheetw2v.grid.grid import Block, Chart
+from sheetw2v.grid.theme import Style
 from sheetw2v.writers.xlsx_rows import NOT_XML
 
 _LINE_WIDTH = 22_000  # in EMU
@@ -23,13 +26,15 @@ _LETTER = (0.014, 0.06)  # width and height, as shares of the plot's
 _SIDES = {"r": (1, 0), "l": (-1, 0), "t": (0, 1), "b": (0, -1)}
 
 
-def native_chart(spec: Chart, colour: str) -> Any:
+def native_chart(spec: Chart, style: Style) -> Any:
+    colour, lettering = style.color, ParagraphProperties(defRPr=CharacterProperties(sz=round(style.size * 100)))
+    text = RichText(p=[Paragraph(pPr=lettering, endParaRPr=lettering.defRPr)])
     chart: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
     chart.title, chart.legend, chart.roundedCorners = spec.title, None, False
     chart.title.overlay = False
     for axis, title in ((chart.x_axis, spec.x_title), (chart.y_axis, spec.y_title)):
         axis.title, axis.delete, axis.crosses, axis.number_format = title, False, "min", "General"
-        axis.title.overlay = False
+        axis.title.overlay, axis.title.tx.rich.p[0].pPr, axis.txPr = False, lettering, text
         axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E0E0E0"))
     chart.x_axis.axPos = "b"
     top, left, bottom, right = spec.area
@@ -48,6 +53,7 @@ def native_chart(spec: Chart, colour: str) -> Any:
         point.dLbls = DataLabelList(
             dLblPos=side, showSerName=True, showVal=False, showCatName=False, showLegendKey=False, showPercent=False
         )
+        point.dLbls.txPr = text
         chart.series.append(point)
     return chart
 
