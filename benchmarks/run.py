@@ -124,14 +124,14 @@ def workbooks() -> None:
 
 def long_texts() -> None:
     shortest = 0.0
-    for length in (30_000, 300_000):
-        Path("long.txt").write_text(zipf_text(length, 2500))
+    for length, distinct in ((30_000, 2500), (300_000, 2500), (300_000, 7000)):
+        Path("long.txt").write_text(zipf_text(length, distinct))
         start = time.perf_counter()
         kilobytes = subprocess.check_output([sys.executable, "-c", PEAK, sys.executable, "-m", "sheetw2v", "long.txt"])
         seconds = time.perf_counter() - start
-        job = f"Command, {length:,} words (2,500 distinct), peak {int(kilobytes) // 1000} MB"
-        row(job, seconds, "a tenth of the text" * bool(shortest), shortest)
-        shortest = seconds
+        job = f"Command, {length:,} words ({distinct:,} distinct), peak {int(kilobytes) // 1000} MB"
+        row(job, seconds, "the 30,000 words" * bool(shortest), shortest)
+        shortest = shortest or seconds
 
 
 def classroom() -> None:

@@ -23,15 +23,15 @@ from sheetw2v.layout.scene import counted, describe, dropped
 from sheetw2v.run import Run
 from sheetw2v.writers.vectors import is_untouched
 
-SUCCESS, DIFFERENT, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+SUCCESS, DIFFERENT, BAD_INPUT = 0, 1, 2
 _OUTPUTS = Path("outputs")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def run_command(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not know a word's script
     try:
-        options = parse(sys.argv[1:] if arguments is None else arguments)
+        options = parse(arguments)
         status = {"": _walkthrough, "diff": _diff, "exercise": _exercise, "mark": _mark}[options.command](options)
         sys.stdout.flush()
         return status
@@ -45,9 +45,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return BAD_INPUT
         problem = f"{error.filename or 'cannot print'}: {error.strerror}"
-    except KeyboardInterrupt:
-        print("sheetw2v: interrupted", file=sys.stderr)
-        return INTERRUPTED
     print(f"sheetw2v: {problem}", file=sys.stderr)
     return BAD_INPUT
 

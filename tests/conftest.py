@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 from support import SENTENCE, LibreOffice
 
 import sheetw2v
-from sheetw2v.cli import main
+from sheetw2v.__main__ import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)

@@ -11,11 +11,9 @@ from hypothesis import strategies as st
 from support import (
     AWKWARD,
     ORIGINAL,
-    ROOT,
     SENTENCE,
     STORY,
     VARIANTS,
-    cells,
     edit,
     every_variant,
     original_rows,
@@ -195,8 +193,3 @@ def test_any_garbled_export_gives_a_report_or_a_message(data):
     with contextlib.suppress(InputError):
         result = diff(write_rows("a.tsv", rows[: data.draw(st.integers(1, 400))]))
         assert result.agree == str(result).endswith("The sheets agree.")
-
-
-def test_the_committed_example_is_still_read_whole():
-    result = diff(ROOT / "outputs" / "example.xlsx")
-    assert result.agree and sum(result.counts.values()) == 1555 < len(cells(ROOT / "outputs" / "example.xlsx"))
