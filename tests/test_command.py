@@ -150,7 +150,9 @@ def test_gensim_loads_the_vectors_and_finds_the_same_neighbours(command, refusal
     assert loaded.index_to_key == AWKWARD
     for word in AWKWARD:
         assert dict(loaded.most_similar(word, topn=3)) == pytest.approx(run.most_similar(word, 3).to_dict(), abs=1e-6)
+    run.save_vectors("from-python.txt")
     written = Path("vectors.txt").read_text("utf-8")
+    assert written == Path("from-python.txt").read_text("utf-8")
     assert float(written.split()[-1]) == run.vectors.iloc[-1, -1]
     Path("vectors.txt").write_text(written.replace("0.", "1.", 1), "utf-8")
     assert "--force" in refusal("text.txt", "--vectors", "vectors.txt")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from strict_package import check_package
 from support import AWKWARD, ROOT, SENTENCE, STORY, VARIANTS, cells, corpora, original_cells, program
 
-from sheetw2v import train
+from sheetw2v import limits, train
 
 WATERMARKS = {"M5", "O5", "P5", "Z27", "R53", "O86", "Q100"}
 CORRECTED = {"M44": "1", "M49": "0", "O105": "0.009", "W160": "0.00943", "AG160": "-0.02009"}
@@ -163,6 +163,13 @@ def test_a_long_text_draws_a_stretch_and_no_more_cells():
     short, long = drawn(12), drawn(300)
     assert len(short) == len(long)
     assert "draws windows #45 to #74 of 3,000" in long["Step 60", "E2"]
+
+
+def test_the_largest_vocabulary_fits_in_excels_columns():
+    text = "a b\n" + "\n".join(f"w{number}" for number in range(limits.VOCABULARY - 2))
+    train(text, vector_size=1, epochs=1).to_excel("wide.xlsx")
+    sheet = openpyxl.load_workbook("wide.xlsx", read_only=True).worksheets[0]
+    assert limits.VOCABULARY < sheet.max_column <= 16_384
 
 
 def test_the_example_workbook_is_current(book):
