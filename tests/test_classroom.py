@@ -222,6 +222,19 @@ def test_the_self_check_is_live(office, tmp_path, variant):
     ]
 
 
+def test_a_self_check_stores_what_it_would_compute(tmp_path):
+    (handout,) = exercise(SENTENCE, tmp_path / "week", ask="y_pred", self_check=True)
+    assert cells(recalculated(handout)).keys() - cells(handout).keys() <= {
+        at for at, value in cells(recalculated(handout)).items() if value == ""
+    }
+
+
+def test_the_keys_may_be_the_current_folder(monkeypatch):
+    (handout,) = exercise(SENTENCE, Path("week").resolve())
+    monkeypatch.chdir("week/keys")
+    assert [result["out_of"] for result in mark(handout, ".").results] == [112]
+
+
 def weights_by_name(roster, folder):
     return {
         path.stem: next(iter(read_sheets(path).values())).found["W1", 0].values.tolist()

@@ -5,9 +5,8 @@ import numpy as np
 from sheetw2v.addresses import Place, spell
 from sheetw2v.arrays import Array
 from sheetw2v.classroom.routes import honest_routes
-from sheetw2v.classroom.task import DECIMALS, HALF_UNIT, as_shown, is_rounded, withheld, working_cells
+from sheetw2v.classroom.task import DECIMALS, HALF_UNIT, as_shown, is_by_hand, is_rounded, withheld, working_cells
 from sheetw2v.compare.recompute import recompute
-from sheetw2v.engine.model import WORKING
 from sheetw2v.engine.operations import COPY
 from sheetw2v.grid.grid import Block, Grid
 from sheetw2v.layout import captions
@@ -25,18 +24,14 @@ def key(scene: Scene, student: str, asked: list[str]) -> list[Grid]:
 def handout(scene: Scene, student: str, asked: list[str], self_check: bool) -> list[Grid]:
     flow = _exercise_sheet(scene, student, asked, "Exercise")
     blocks = flow.stage_blocks()
-    hidden = withheld(blocks, asked)
+    working_too = not self_check  # a self-check reads the working, so there it is given or fills itself in
+    hidden = withheld(blocks, asked, working_too)
     grids = [flow.grid, _self_check(flow, scene, asked, hidden)] if self_check else [flow.grid]
     for block in blocks:
         formulas = np.full(block.values.shape, "", dtype=object)  # givens are plain numbers
         if block in hidden:
             cells = working_cells(block.stage, flow.values)
-            # A self-check reads the working, so there it fills itself in.
-            by_hand = not block.copy and (
-                block.stage in asked or (WORKING.get(block.stage) in asked and not self_check)
-            )
-            if not by_hand and not hidden.intersection(block.operands):
-                continue
+            by_hand = is_by_hand(block, asked, working_too)
             if not by_hand:
                 formulas = np.where(cells, _once_ready(block, hidden), formulas)
             block.values = np.where(cells, np.array(None if by_hand else "", dtype=object), block.values)

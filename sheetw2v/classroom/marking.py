@@ -24,7 +24,7 @@ class Marking:
 
     def __init__(self, files: Iterable[PathLike], keys: PathLike, skip: Iterable[Path] = ()) -> None:
         self._keys = Keys(keys)
-        self._files = _gather(files, [self._keys.folder, self._keys.folder.with_name("handouts"), *skip])
+        self._files = _gather(files, [self._keys.folder, self._keys.folder / ".." / "handouts", *skip])
         handed_in: dict[Key, list[Script]] = {}
         problems: dict[PathLike, str] = {}
         for path in self._files:

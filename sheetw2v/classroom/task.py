@@ -38,11 +38,15 @@ def working_cells(stage: str, values: dict[str, Array]) -> Array:
     return cells
 
 
-def withheld(blocks: list[Block], asked: list[str]) -> set[Block]:
+def is_by_hand(block: Block, asked: list[str], working_too: bool) -> bool:
+    return not block.copy and (block.stage in asked or (working_too and WORKING.get(block.stage) in asked))
+
+
+def withheld(blocks: list[Block], asked: list[str], working_too: bool = True) -> set[Block]:
     """The asked stages, their working, and all that is computed from them. `blocks` are in order of computation."""
     hidden: set[Block] = set()
     for block in blocks:
-        if WORKING.get(block.stage, block.stage) in asked or hidden.intersection(block.operands):
+        if is_by_hand(block, asked, working_too) or hidden.intersection(block.operands):
             hidden.add(block)
     return hidden
 

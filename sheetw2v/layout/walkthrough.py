@@ -57,6 +57,9 @@ def walkthrough(scene: Scene, previous: Flow | None = None, preface: Callable[[F
     _backpropagation(flow, scene)
     _update(flow, scene, given)
 
+    # LibreOffice prints no further than the last column with content, which would cut off the widest frame.
+    flow.grid.label(1, max(frame.right for frame in flow.grid.frames), " ")
+
     flow.connect(stages(scene.model, scene.objective))
     if previous:
         for name, source in _CARRIED_OVER.items():
