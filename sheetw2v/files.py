@@ -23,21 +23,15 @@ _DOCUMENTS = {
 }
 
 
-@contextmanager
-def reading(path: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}; check the path") from None
-
-
 def read_bytes(path: PathLike, limit: int) -> bytes:
-    with reading(path):
+    try:
         if path == "-":
             data = sys.stdin.buffer.read(limit + 1)
         else:
             with open(path, "rb") as file:
                 data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}; check the path") from None
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit // 10**6} MB; use a part of it")
     return data

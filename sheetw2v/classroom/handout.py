@@ -98,13 +98,10 @@ def _self_check(flow: Flow, scene: Scene, asked: list[str], hidden: set[Block]) 
         ]
         tolerance = f"{_LEEWAY * (HALF_UNIT + max(route.slack.max() for route in routes)):.6f}"
         answer = block.seen_from(grid.name).each
-        tests = Block(grid.name, block.top, block.columns, np.ones(block.values.shape), "whole")
         template = f"IF(ISNUMBER({{}}),IFERROR(IF(ABS({{}}-({{}}))>{tolerance},1,0),1),1)"
         cells = working_cells(stage, flow.values)
-        tests.values, tests.written_formulas = (
-            cells * 1.0,
-            np.where(cells, spell(template, answer, answer, block.formulas(grid.name)), ""),
-        )
+        tests = Block(grid.name, block.top, block.columns, cells * 1.0, "whole")
+        tests.written_formulas = np.where(cells, spell(template, answer, answer, block.formulas(grid.name)), "")
         grid.blocks.append(tests)
         grid.label(block.top - 1, int(block.columns[0]), stage, "caption")
 

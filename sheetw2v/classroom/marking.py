@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sheetw2v.classroom.keys import Key, Keys, is_litter, student_named
-from sheetw2v.classroom.reports import feedback, gradebook, mistake_text
+from sheetw2v.classroom.reports import changed_text, feedback, gradebook, mistake_text
 from sheetw2v.classroom.scoring import Script, score
 from sheetw2v.errors import InputError
 from sheetw2v.files import PathLike, check_output, save
@@ -45,7 +45,7 @@ class Marking:
                 "score": script.score,
                 "out_of": script.out_of,
                 "first_mistake": script.first_mistake,
-                "stages": {answer.stage: int(answer.credit.sum()) for answer in script.answers},
+                "stages": {answer.stage: answer.score for answer in script.answers},
                 "classic_mistakes": {answer.stage: answer.diagnosis for answer in script.answers if answer.diagnosis},
                 "changed_givens": script.changed_cells,
                 "remarks": script.remarks,
@@ -58,7 +58,7 @@ class Marking:
         lines = [
             f"{script.key.student}: {script.score} of {script.out_of}"
             + f"; first mistake {mistake_text(script)}" * bool(script.first_mistake)
-            + f"; changed the givens at {', '.join(script.changed_cells[:5])}" * bool(script.changed_cells)
+            + f"; changed the givens at {changed_text(script)}" * bool(script.changed_cells)
             + "".join(f"; {remark}" for remark in script.remarks)
             for script in self._scripts
         ]

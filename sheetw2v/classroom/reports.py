@@ -28,7 +28,7 @@ def mistake_text(script: Script) -> str:
     return f"{first['stage']} at {first['cell']}" + f" ({diagnosis})" * bool(diagnosis)
 
 
-def _changed_text(script: Script) -> str:
+def changed_text(script: Script) -> str:
     cells = script.changed_cells
     more = len(cells) - _LISTED_GIVENS
     return ", ".join(cells[:_LISTED_GIVENS]) + (f" and {more} more" if more > 0 else "")
@@ -37,18 +37,18 @@ def _changed_text(script: Script) -> str:
 def gradebook(scripts: list[Script], missing: list[str], problems: list[str]) -> list[Grid]:
     earned, possible, slipped = Counter[str](), Counter[str](), Counter[str]()
     for answer in (answer for script in scripts for answer in script.answers):
-        earned[answer.stage] += int(answer.credit.sum())
-        possible[answer.stage] += int(answer.cells.sum())
+        earned[answer.stage] += answer.score
+        possible[answer.stage] += answer.out_of
         slipped[answer.stage] += bool(answer.lost.any())
 
     table: list[list[Any]] = [
         ["Student", "Score", "Out of", *possible, "First mistake", "Changed givens", "Remarks", "File"]
     ]
     for script in scripts:
-        scores = {answer.stage: int(answer.credit.sum()) for answer in script.answers}
+        scores = {answer.stage: answer.score for answer in script.answers}
         remarks = [
             mistake_text(script) or None,
-            _changed_text(script) or None,
+            changed_text(script) or None,
             "; ".join(script.remarks) or None,
             str(script.sheet.path),
         ]
@@ -85,10 +85,10 @@ def feedback(script: Script) -> list[Grid]:
             others.roles,
         )
         marks[block] = Marks(roles, np.where(answer.lost | answer.carried, answer.right_values, others.beside))
-        table.append([answer.stage, int(answer.credit.sum()), int(answer.cells.sum()), answer.diagnosis or None])
+        table.append([answer.stage, answer.score, answer.out_of, answer.diagnosis or None])
     lines = [f"{script.key.student}: {script.score} of {script.out_of}."]
     if script.first_mistake:
         lines.append(f"First mistake: {mistake_text(script)}.")
     if script.changed_cells:
-        lines.append(f"Changed givens: {_changed_text(script)}.")
+        lines.append(f"Changed givens: {changed_text(script)}.")
     return [summary_sheet("Feedback", lines, _MEANINGS, table), annotated(script.sheet, marks, DECIMALS, "worked")]

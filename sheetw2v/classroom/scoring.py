@@ -32,6 +32,14 @@ class Answer:
     diagnosis: str = ""
 
     @property
+    def score(self) -> int:
+        return int(self.credit.sum())
+
+    @property
+    def out_of(self) -> int:
+        return int(self.cells.sum())
+
+    @property
     def lost(self) -> Array:
         lost: Array = self.cells & ~self.credit
         return lost
@@ -49,11 +57,11 @@ class Script:
 
     @property
     def score(self) -> int:
-        return sum(int(answer.credit.sum()) for answer in self.answers)
+        return sum(answer.score for answer in self.answers)
 
     @property
     def out_of(self) -> int:
-        return sum(int(answer.cells.sum()) for answer in self.answers)
+        return sum(answer.out_of for answer in self.answers)
 
     @property
     def attempted(self) -> int:

@@ -103,7 +103,3 @@ class Grid:
         block = Block(self.name, top, np.arange(left, left + array.shape[1]), array, role)
         self.blocks.append(block)
         return block
-
-    @property
-    def cell_count(self) -> int:
-        return sum(block.values.size for block in self.blocks) + len(self.labels)

@@ -65,7 +65,7 @@ class Flow:
 
     def note(self, row: int, column: int, *lines: str, role: str = "note") -> None:
         """Wrapped text, which gets its width once the section's is known."""
-        self._notes.append((row, column, "\n".join(filter(None, lines)), role))
+        self._notes.append((row, column, "\n".join(lines), role))
 
     def line(self, *lines: str, role: str = "note") -> None:
         self.note(self.row, LEFT + (role == "note"), *lines, role=role)

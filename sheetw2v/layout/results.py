@@ -87,14 +87,12 @@ def embeddings_sheet(corpus: Corpus, before: Array, after: Array, epochs: int) -
         )
         _, *tables = flow.equation(
             listing(captions.TOKEN, words, role="caption"),
-            listing("Before training", _neighbours(before, words)),
+            listing("Before training", _neighbours(before, words), role="value"),
             "",
-            listing("After training", _neighbours(after, words)),
+            listing("After training", _neighbours(after, words), role="value"),
             left=LEFT,
         )
-        for block in tables:
-            block.role = "value"
-            grid.frames.append(block.area)
+        grid.frames += [block.area for block in tables]
 
     with flow.section("Trained vectors", "heading"):
         flow.line(f"A word's embedding is its row of W1 after {counted(epochs, 'epoch')}.", _STORED)
