@@ -8,19 +8,29 @@ if TYPE_CHECKING:
     from sheetw2v.classroom.marking import Marking, mark
     from sheetw2v.compare.diff import Diff, diff
     from sheetw2v.errors import InputError
-    from sheetw2v.run import Run, train
+    from sheetw2v.run import Run
     from sheetw2v.step import Step
+    from sheetw2v.training import train
 
 __all__ = ["Diff", "InputError", "Marking", "Run", "Step", "diff", "exercise", "mark", "train"]
-_MODULES = ("errors", "step", "run", "compare.diff", "classroom.exercises", "classroom.marking")
+_MODULE_OF = {
+    "Diff": "compare.diff",
+    "InputError": "errors",
+    "Marking": "classroom.marking",
+    "Run": "run",
+    "Step": "step",
+    "diff": "compare.diff",
+    "exercise": "classroom.exercises",
+    "mark": "classroom.marking",
+    "train": "training",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Imports on first use, so that the command is ready for Ctrl-C before numpy starts to load."""
-    if name not in __all__:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'sheetw2v' has no attribute {name!r}")
-    modules = (import_module(f"sheetw2v.{module}") for module in _MODULES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+    return getattr(import_module(f"sheetw2v.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

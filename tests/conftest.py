@@ -1,12 +1,18 @@
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from support import SENTENCE, LibreOffice
 
 import sheetw2v
-from sheetw2v.__main__ import main
+from sheetw2v.__main__ import run as main
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=25,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.explicit, Phase.generate],  # shrinking an example that writes workbooks takes many minutes
 )
 settings.load_profile("seeded")
 

@@ -32,6 +32,11 @@ _RECALCULATE = """<?xml version="1.0"?>
 <prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item></oor:items>"""
 
 
+def with_draws(variant, negative):
+    """Only negative sampling takes that option."""
+    return variant | {"negative": negative} if variant["objective"] == "negative" else variant
+
+
 def program(name):
     """Outside CI, a test that needs a missing program is skipped."""
     if path := shutil.which(name):

@@ -29,20 +29,19 @@ def key_of(handout):
 def solve(handout, change=lambda stage, value, done: value):
     """Work a hand-out by the textbook, rounding each stage to four decimals. `change` makes the mistakes."""
     (sheet,) = read_sheets(handout).values()
-    done = {stage: found.values for (stage, copy), found in sheet.found.items() if copy == 0}
-    hot = {side: sheet.found[side, sheet.scene.record.window].values for side in ("target", "context")}
-    truth = hot["context" if sheet.scene.model == "skipgram" else "target"]
+    done = {stage: found.values for stage, found in sheet.homes.items()}
+    truth = done["context" if sheet.variant.model == "skipgram" else "target"]
     answers, empty = {}, shaded(handout)
 
     def write(stage, value):
         done[stage] = change(stage, np.reshape(value, done[stage].shape), done).round(4)
-        found = sheet.found[stage, 0]
+        found = sheet.homes[stage]
         answers.update({found.address(*at): done[stage][at] for at in np.ndindex(found.values.shape)})
         return done[stage]
 
     w_t, W1, W2, rate = done["w_t"].round(4), done["W1"], done["W2"], done["learning_rate"]
     h = write("h", W1.T @ w_t)
-    if sheet.scene.objective == "softmax":
+    if sheet.variant.objective == "softmax":
         u = write("u", W2.T @ h)
         y = write("y_pred", np.exp(u) / np.exp(u).sum())
         EI = write("EI", write("diffs", y - truth).sum(axis=1))
@@ -82,7 +81,7 @@ def test_one_slip_costs_one_mark(variant, slipped, carry):
         handout,
         lambda stage, value, _: value + 0.02 * (stage == slipped) * (np.arange(value.size) == 0).reshape(value.shape),
     )
-    cell = next(iter(read_sheets(handout).values())).found[slipped, 0].address(0, 0)
+    cell = next(iter(read_sheets(handout).values())).homes[slipped].address(0, 0)
     result = marked(handout, answers if carry else honest | {cell: answers[cell]})
     assert result["score"] == result["out_of"] - 1 and result["first_mistake"] == {"stage": slipped, "cell": cell}
 
@@ -124,9 +123,9 @@ def test_blanks_and_the_zeros_that_follow_earn_nothing():
 def test_one_number_typed_everywhere_earns_nothing(variant, filler):
     (handout,) = exercise(SENTENCE, "week", **variant)
     (sheet,) = read_sheets(handout).values()
-    copied, h = {}, {sheet.found["h", 0].address(row, 0): filler for row in range(3)}
+    copied, h = {}, {sheet.homes["h"].address(row, 0): filler for row in range(3)}
     for name in ("W1", "W2"):
-        old, new = sheet.found[name, 0].values, sheet.found[f"{name}_new", 0]
+        old, new = sheet.homes[name].values, sheet.homes[f"{name}_new"]
         copied |= {new.address(*at): old[at] for at in np.ndindex(old.shape)}
     for answers in (dict.fromkeys(shaded(handout), filler) | copied, h | copied):
         result = marked(handout, answers)
@@ -169,7 +168,7 @@ def test_a_handout_holds_no_answer(tmp_path, variant, ask):
     key, empty = cells(key_of(handout)), shaded(handout)
     (sheet,) = read_sheets(handout).values()
     shown = ["W1", "W2", "w_t", "powered", "powered_sum", "noise", "learning_rate", *["h"] * bool(ask)]
-    givens = {abs(v) for (stage, _), found in sheet.found.items() if stage in shown for v in found.values.flat}
+    givens = {abs(v) for found in sheet.blocks.values() if found.stage in shown for v in found.values.flat}
     assert len({abs(key["Step 2", address]) for address in empty} - givens) > 5
     for view in (cells(handout), cells(recalculated(handout))):
         assert {abs(value) for value in view.values() if not isinstance(value, str) and value % 1} <= givens
@@ -181,7 +180,7 @@ def test_a_handout_holds_no_answer(tmp_path, variant, ask):
 
 def test_the_defaults_suit_a_calculator_and_spare_the_copying():
     (handout,) = exercise(SENTENCE, "week")
-    weights = next(iter(read_sheets(handout).values())).found["W1", 0].values
+    weights = next(iter(read_sheets(handout).values())).homes["W1"].values
     assert weights.shape == (9, 3) and (weights == weights.round(1)).all()
     wanted = {
         "h": 3,
@@ -237,7 +236,7 @@ def test_the_keys_may_be_the_current_folder(monkeypatch):
 
 def weights_by_name(roster, folder):
     return {
-        path.stem: next(iter(read_sheets(path).values())).found["W1", 0].values.tolist()
+        path.stem: next(iter(read_sheets(path).values())).homes["W1"].values.tolist()
         for path in exercise(SENTENCE, folder, roster=roster)
     }
 

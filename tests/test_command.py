@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from support import AWKWARD, ROOT, SENTENCE, edit
 
-from sheetw2v import limits, train
+from sheetw2v import train
+from sheetw2v.base import limits
 
 
 def run_python(*arguments, **options):
@@ -133,7 +134,7 @@ def test_ctrl_c_while_saving_keeps_the_old_file(command, corpus, book, monkeypat
 def test_a_long_text_gets_fewer_epochs_and_a_bar_only_on_a_terminal(command, monkeypatch):
     Path("long.txt").write_text(f"{SENTENCE}\n" * 3000)
     assert "6 epochs (fewer on a long text" in command("long.txt", "-o", "page.html")
-    monkeypatch.setattr("sheetw2v.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("sheetw2v.base.progress._QUIET_SECONDS", 0)
     for is_terminal in (True, False):
         monkeypatch.setattr(sys, "stderr", screen := io.StringIO())
         screen.isatty = lambda answer=is_terminal: answer
@@ -144,8 +145,7 @@ def test_a_long_text_gets_fewer_epochs_and_a_bar_only_on_a_terminal(command, mon
 def test_gensim_loads_the_vectors_and_finds_the_same_neighbours(command, refusal):
     models = pytest.importorskip("gensim.models")
     Path("text.txt").write_text(text := " ".join(AWKWARD), "utf-8")
-    for epochs in (1, 50):
-        command("text.txt", "--tokens", "whitespace", "--vectors", "vectors.txt", "--epochs", epochs)
+    command("text.txt", "--tokens", "whitespace", "--vectors", "vectors.txt")
     loaded, run = models.KeyedVectors.load_word2vec_format("vectors.txt"), train(text, tokens="whitespace")
     assert loaded.index_to_key == AWKWARD
     for word in AWKWARD:

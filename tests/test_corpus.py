@@ -60,7 +60,7 @@ def test_trimming_keeps_the_order_of_first_appearance_and_says_what_went(command
     assert list(train(text, max_vocab=2).vectors.index) == ["b", "a"]
     (tmp_path / "text.txt").write_text(text)
     assert "Dropped: the least frequent 3 words (2 distinct)" in command("text.txt", "--max-vocab", 2)
-    assert "after dropping 3 words (2 distinct)" in cells("outputs/text.xlsx")["Step 1", "E2"]
+    assert "after dropping 3 words (2 distinct)" in cells("outputs/text.xlsx")["Step 1", "F2"]
 
 
 @pytest.mark.parametrize(

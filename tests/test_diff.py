@@ -27,6 +27,7 @@ from sheetw2v import diff, train
 from sheetw2v.reading.sheets import read_sheets
 
 ERRATA = ["M44", "M49", "O105", "W160", "AG160"]
+OURS = ["M44", "M49", "P107", "M205", "M219"]  # the same cells in our workbook
 
 
 def with_verdict(result, verdict):
@@ -43,9 +44,9 @@ def original_with(address, text):
 @pytest.mark.parametrize("weights", [None, ORIGINAL])
 def test_our_workbook_agrees_with_the_original_and_with_a_cut_export(weights):
     train(SENTENCE, weights=weights).to_excel("ours.xlsx")
-    for result in (diff("ours.xlsx"), diff(ORIGINAL, "ours.xlsx")):
+    for result, errata in ((diff("ours.xlsx"), OURS), (diff(ORIGINAL, "ours.xlsx"), ERRATA)):
         assert result.agree and result.first_difference is None
-        assert with_verdict(result, "erratum") == ERRATA and "O77" in with_verdict(result, "rounding")
+        assert with_verdict(result, "erratum") == errata and "O77" in with_verdict(result, "rounding")
     cut = diff("ours.xlsx", write_rows("cut.tsv", original_rows()[:103]))
     assert cut.agree and with_verdict(cut, "erratum") == ERRATA[:2]
     assert "dW2" in cut.not_compared[0] and "Not compared" in str(cut)
@@ -83,7 +84,7 @@ def test_a_slip_in_a_text_export_is_found(book, address, text, stage):
 def test_any_one_slip_is_named(tmp_path, text, variant, size, choose):
     train(text, vector_size=size, epochs=2, **variant).to_excel(path := tmp_path / "right.xlsx", steps=[2, 3])
     step = choose.choice([2, 3])
-    blocks = read_sheets(path)[step].found
+    blocks = read_sheets(path)[step].blocks
     found = blocks[choose.choice(sorted(blocks))]
     cell = tuple(choose.randrange(length) for length in found.values.shape)
     address = found.address(*cell)
@@ -94,11 +95,12 @@ def test_any_one_slip_is_named(tmp_path, text, variant, size, choose):
 
 
 def test_two_slips_are_both_named(book):
-    assert with_verdict(diff(recalculated(book, {"F60": 0.3, "O117": 0.5})), "different") == ["F60", "O117"]
+    late = under(book, "np.dot(W2, EI)", down=3)
+    assert with_verdict(diff(recalculated(book, {"F60": 0.3, late: 0.5})), "different") == ["F60", late]
 
 
 def test_another_mistake_in_an_erratum_cell_is_not_excused(book):
-    assert with_verdict(diff(recalculated(book, {"O105": 0.5})), "different") == ["O105"]
+    assert with_verdict(diff(recalculated(book, {OURS[2]: 0.5})), "different") == [OURS[2]]
 
 
 def test_an_emptied_cell_is_missing(book):

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
-import sheetw2v.run
-from sheetw2v import limits
+import sheetw2v.training
+from sheetw2v.base import limits
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FILES = {"toml": "theme.toml", "csv": "class.csv"}
@@ -36,7 +36,7 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, command, corpus
 
 
 def test_the_docstring_example_runs():
-    assert doctest.testmod(sheetw2v.run) == (0, 2)
+    assert doctest.testmod(sheetw2v.training) == (0, 2)
 
 
 def test_the_table_of_limits_is_the_codes():

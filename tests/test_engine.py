@@ -106,7 +106,7 @@ def test_a_repeated_negative_counts_each_time():
 def test_negatives_follow_the_damped_counts_and_avoid_the_positive(positive):
     counts = np.array([81, 1, 16, 256])
     _, picks, labels = NegativeSampler(counts, 50).questions(np.full(1000, positive), np.random.default_rng(0))
-    drawn = np.bincount(picks[labels[:, 0] == 0], minlength=4)
+    drawn = np.bincount(picks[labels == 0], minlength=4)
     mass = np.array([27.0, 1, 8, 64])
     mass[positive] = 0
     assert drawn[positive] == 0
@@ -161,7 +161,7 @@ def test_memory_does_not_grow_with_the_steps():
         (lambda: train(SENTENCE).most_similar("cat"), "not in the vocabulary"),
         (lambda: train(SENTENCE, window=1.5), "--window must be a whole number"),
         (lambda: train("a b\udce9"), "right encoding"),
-        (lambda: train("a b", theme="t.toml"), "not a training option"),
+        (lambda: train("a b", negative=3), "add --objective negative"),
         (lambda: train("The cat sat on the mat. The dog sat.", learning_rate=0.7, epochs=5), "loss had grown"),
         (lambda: train("a b").to_excel("a.csv"), "ends in .xlsx"),
         (lambda: train(b"a b"), "must be a string"),

@@ -31,7 +31,7 @@ def before_and_after_an_edit(folder, name, text, **options):
     changes = {
         under(before, "Weight 1 - W1"): 0.5,
         under(before, "Weight 1 - W1", down=2): -0.25,
-        under(before, "Weight 2 - W2", right=W2.shape[1] - 1): 0.75,
+        under(before, "Weight 2 - W2", down=2, right=W2.shape[1] - 1): 0.75,
         under(before, "Learning Rate"): 0.2,
     }
     return before, changes, after

@@ -39,8 +39,9 @@ def test_pointing_shows_the_formula_and_lights_its_sources(browser, command, cor
     shown, lit = point_at(browser, "Step 1", "O75")
     assert shown == "O75  =SUMPRODUCT($C$74:$C$83,F74:F83)"
     assert lit == {f"{column}{row}" for column in "CF" for row in range(74, 84)}
-    carried = browser.find_element("css selector", """[data-formula="='Step 1'!AA145"]""").get_attribute("data-cell")
-    assert point_at(browser, "Step 2", carried)[1] == {"AA145"}
+    carried = browser.find_element("css selector", """[data-formula^="='Step 1'!"]""")
+    source = carried.get_attribute("data-formula").partition("!")[2]
+    assert point_at(browser, "Step 2", carried.get_attribute("data-cell"))[1] == {source}
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
 
 
@@ -55,6 +56,7 @@ def test_the_page_has_the_workbooks_cells_in_their_columns_and_words_stay_text(b
         "return [...document.querySelectorAll('[data-cell]')].map(c => [c.dataset.cell, c.textContent, c.offsetLeft])"
     )
     stored = {address: value for (sheet, address), value in cells("book.xlsx").items() if sheet == "Step 1"}
+    stored = {address: value for address, value in stored.items() if not str(value).startswith("Pick another")}
     assert {address for address, _, _ in drawn} == stored.keys() and browser.title != "x"
     lefts = {}
     for address, text, left in drawn:

@@ -18,10 +18,12 @@ from support import (
     every_variant,
     original_rows,
     recalculated,
+    with_draws,
     write_rows,
 )
 
-from sheetw2v import InputError, diff, limits, train
+from sheetw2v import InputError, diff, train
+from sheetw2v.base import limits
 
 
 def plain_rows():
@@ -140,7 +142,7 @@ def test_blocks_of_unequal_shapes_are_a_difference(book):
 
 @every_variant
 def test_an_export_cut_at_any_row_agrees_with_its_workbook(variant):
-    train("a b c a", vector_size=2, negative=2, **variant).to_excel("whole.xlsx")
+    train("a b c a", vector_size=2, **with_draws(variant, 2)).to_excel("whole.xlsx")
     rows = list(openpyxl.load_workbook("whole.xlsx", data_only=True).worksheets[0].values)
     for end in range(25, len(rows) - 3, 2):
         result = diff(write_rows("cut.tsv", rows[:end]), "whole.xlsx")

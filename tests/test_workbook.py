@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from strict_package import check_package
 from support import AWKWARD, ROOT, SENTENCE, STORY, VARIANTS, cells, corpora, original_cells, program
 
-from sheetw2v import limits, train
+from sheetw2v import train
+from sheetw2v.base import limits
 
 WATERMARKS = {"M5", "O5", "P5", "Z27", "R53", "O86", "Q100"}
 CORRECTED = {"M44": "1", "M49": "0", "O105": "0.009", "W160": "0.00943", "AG160": "-0.02009"}

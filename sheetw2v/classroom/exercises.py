@@ -3,22 +3,23 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from sheetw2v import limits
+from sheetw2v.base import limits
+from sheetw2v.base.files import PathLike
+from sheetw2v.base.saving import WORKBOOK, Outputs
 from sheetw2v.classroom.handout import handout, key
 from sheetw2v.classroom.roster import Student, file_names, read_roster
 from sheetw2v.classroom.task import asked_stages
-from sheetw2v.engine.model import stages
+from sheetw2v.engine.progress import advance
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.training import Trainer
-from sheetw2v.files import PathLike, check_output, save
 from sheetw2v.grid.theme import load_theme
-from sheetw2v.layout.scene import Scene, build_scene, check_size
-from sheetw2v.progress import advance
+from sheetw2v.layout.scene import Scene, build_scene
+from sheetw2v.layout.workbook import check_size
 from sheetw2v.run import Run
+from sheetw2v.training import GivenWeights, prepare
 from sheetw2v.writers.xlsx import workbook_bytes
 
 VECTOR_SIZE = 3
@@ -34,29 +35,62 @@ def exercise(
     ask: str | Iterable[str] | None = None,
     self_check: bool = False,
     step: int = 1,
-    weights: Any = None,
     theme: PathLike | None = None,
     force: bool = False,
     inputs: Iterable[PathLike] = (),
-    **options: Any,
+    window: int = Settings.window,
+    vector_size: int = VECTOR_SIZE,
+    learning_rate: float = Settings.learning_rate,
+    epochs: int | None = None,
+    seed: int | None = None,
+    weights: GivenWeights | None = None,
+    model: str = Settings.model,
+    objective: str = Settings.objective,
+    negative: int | None = None,
+    min_count: int = Settings.min_count,
+    max_vocab: int | None = None,
+    tokens: str = Settings.tokens,
 ) -> list[Path]:
     """Write folder/handouts/NAME.xlsx and folder/keys/NAME.xlsx, and return the hand-outs' paths.
 
-    Without a roster there is one pair, called `name`. No file among `inputs` is ever replaced.
-    The other keywords are the command's options.
+    Args:
+        text: The text itself, not the name of a file.
+        folder: Where the two folders go.
+        roster: A list of names, or a CSV or workbook with a name column. Each student gets their own weights.
+        name: Of the one hand-out that there is without a roster.
+        ask: The stages to leave empty, as in "h,u". By default, from h to the updated weights.
+        self_check: Show "not done", "right" or "wrong" by each block.
+        step: The step to work out.
+        theme: A TOML file that overrides colours, fonts and number formats.
+        force: Replace files that anything else wrote or saved again.
+        inputs: Files that must never be replaced.
+
+    The other keywords are those of `train`.
     """
-    options.setdefault("vector_size", VECTOR_SIZE)
-    run = Run(text, Settings.of(options), weights)
+    settings = Settings(
+        window=window,
+        vector_size=vector_size,
+        learning_rate=learning_rate,
+        epochs=epochs,
+        seed=seed,
+        model=model,
+        objective=objective,
+        negative=negative,
+        min_count=min_count,
+        max_vocab=max_vocab,
+        tokens=tokens,
+    )
+    run = prepare(text, settings, weights)
     (step,) = run.step_numbers([step])
-    check_size(run.corpus, run.settings, 1, limits.HANDOUT_CELLS)
-    asked, look = asked_stages(ask, stages(run.settings.model, run.settings.objective)), load_theme(theme)
+    check_size(run.corpus, settings, 1, limits.HANDOUT_CELLS)
+    asked, look = asked_stages(ask, settings.variant), load_theme(theme)
     students = [Student(name, "")] if roster is None else read_roster(roster)
     paths = [
         (Path(folder, "handouts", file), Path(folder, "keys", file)) for file in file_names(s.name for s in students)
     ]
-    sources = [*inputs, *run.inputs, roster, theme]
+    outputs = Outputs(force, [*inputs, *run.inputs, roster, theme])
     for path in (path for pair in paths for path in pair):
-        check_output(path, force, sources)
+        outputs.reserve(path, WORKBOOK)
 
     def files() -> Iterator[tuple[Path, bytes]]:
         for student, (handout_path, key_path) in zip(students, paths, strict=True):
@@ -64,7 +98,7 @@ def exercise(
             yield handout_path, workbook_bytes(handout(scene, student.name, asked, self_check), look)
             yield key_path, workbook_bytes(key(scene, student.name, asked), look)
 
-    save(files())
+    outputs.save(files())
     return [handout_path for handout_path, _ in paths]
 
 
@@ -85,4 +119,4 @@ def _scene(run: Run, step: int, student: Student) -> Scene:
     # The key must start from the very numbers that the student sees.
     W1, W2 = (matrix.round(1 if seeded else 3) for matrix in trainer.weights)
     trainer.load((W1, W2))
-    return build_scene(run.corpus, run.settings, trainer.record(), run.given_weights)
+    return build_scene(run.corpus, trainer.record(), run.weight_range)

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
+from sheetw2v.base.files import PathLike
 from sheetw2v.classroom.task import asked_stages
-from sheetw2v.engine.model import stages
+from sheetw2v.engine.model import Axis, stages
 from sheetw2v.errors import InputError
-from sheetw2v.files import PathLike
-from sheetw2v.layout import captions
 from sheetw2v.reading.sheets import Sheet, read_sheets
 
 _LEAST_MATCH = 0.6  # of the starting weights; a student may have changed a few, and chance matches one in 18
@@ -56,32 +55,27 @@ def is_litter(path: Path) -> bool:
 
 def _read_key(path: Path) -> Key:
     sheet = next(iter(read_sheets(path).values()))
-    if not sheet.table.find(captions.KEY):
+    if not sheet.outline.preface.is_key:
         raise InputError(f"{path} is not an answer key; give --keys a folder that holds only the keys")
-    for block in sheet.blocks:
-        if block.key in sheet.found:
-            sheet.refuse_faults(sheet.found[block.key])
-        if block.key not in sheet.found or np.isnan(sheet.found[block.key].values).any():
-            raise InputError(f"{path} lacks numbers of {block.stage}; make the key again with `exercise`")
-    asked = asked_stages(_beside(sheet, captions.ASKED), stages(sheet.scene.model, sheet.scene.objective))
-    return Key(student_named(sheet), asked, sheet)
+    for block in sheet.blocks.values():
+        sheet.refuse_faults(block)
+    for name in stages(sheet.variant):
+        if name not in sheet.homes or np.isnan(sheet.homes[name].values).any():
+            raise InputError(f"{path} lacks numbers of {name}; make the key again with `exercise`")
+    return Key(student_named(sheet), asked_stages(sheet.outline.preface.asked, sheet.variant), sheet)
 
 
 def student_named(sheet: Sheet) -> str:
-    return _beside(sheet, captions.STUDENT)
-
-
-def _beside(sheet: Sheet, caption: str) -> str:
-    table = sheet.table
-    return next((table.text(key) for found in table.find(caption)[:1] for key in table.rest_of_row(found)), "")
+    return sheet.outline.preface.student
 
 
 def _kind(sheet: Sheet) -> object:
-    record = sheet.scene.record
-    return sheet.scene.model, sheet.scene.objective, record.number, *(value.shape for value in record.values.values())
+    return sheet.variant, sheet.step, *(len(sheet.axes[axis]) for axis in Axis)
 
 
 def _weights(sheet: Sheet) -> Array:
-    homes = [sheet.layout.homes[name] for name in ("W1", "W2")]
-    parts = [sheet.found[home.key].values if home.key in sheet.found else home.values * np.nan for home in homes]
+    parts = [
+        sheet.homes[name].values if name in sheet.homes else np.full(sheet.axes.shape(sheet.stages[name]), np.nan)
+        for name in ("W1", "W2")
+    ]
     return np.concatenate([part.ravel() for part in parts])

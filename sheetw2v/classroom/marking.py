@@ -5,13 +5,13 @@ from os import PathLike as OsPath
 from pathlib import Path
 from typing import Any
 
+from sheetw2v.base.files import PathLike
+from sheetw2v.base.saving import WORKBOOK, Outputs
 from sheetw2v.classroom.keys import Key, Keys, is_litter, student_named
 from sheetw2v.classroom.reports import changed_text, feedback, gradebook, mistake_text
 from sheetw2v.classroom.scoring import Script, score
 from sheetw2v.errors import InputError
-from sheetw2v.files import PathLike, check_output, save
 from sheetw2v.grid.theme import load_theme
-from sheetw2v.layout import captions
 from sheetw2v.writers.xlsx import workbook_bytes
 
 
@@ -74,9 +74,9 @@ class Marking:
     def to_excel(self, path: PathLike, *, force: bool = False) -> None:
         """Write the gradebook, and beside it a folder with a feedback copy for each student."""
         copies = {feedback_folder(path) / Path(script.key.sheet.path).name: script for script in self._scripts}
-        sources = [*self._files, *(key.sheet.path for key in self._keys.all)]
+        outputs = Outputs(force, [*self._files, *(key.sheet.path for key in self._keys.all)])
         for target in (Path(path), *copies):
-            check_output(target, force, sources)
+            outputs.reserve(target, WORKBOOK)
         theme = load_theme()
 
         def files() -> Iterator[tuple[Path, bytes]]:
@@ -84,11 +84,16 @@ class Marking:
             for target, script in copies.items():
                 yield target, workbook_bytes(feedback(script), theme)
 
-        save(files())
+        outputs.save(files())
 
 
 def mark(files: PathLike | Iterable[PathLike], keys: PathLike) -> Marking:
-    """Mark files, or all files in folders, against a folder of keys: `mark("handed-in", "week3/keys").results`."""
+    """Mark files, or all files in folders, against a folder of keys: `mark("handed-in", "week3/keys").results`.
+
+    Args:
+        files: The students' files, or folders that hold them.
+        keys: The folder of keys that `exercise` wrote.
+    """
     return Marking([files] if isinstance(files, str | OsPath) else files, keys)
 
 
@@ -109,7 +114,7 @@ def _choose(scripts: list[Script], problems: dict[PathLike, str]) -> Script:
             chosen.remarks.append(f"{script.sheet.path} has the same weights")
     if (named := student_named(chosen.sheet)) != student:
         chosen.remarks.append(f"the sheet bears the name {named!r}")
-    if chosen.sheet.table.find(captions.KEY):
+    if chosen.sheet.outline.preface.is_key:
         chosen.remarks.append("the sheet is the answer key")
     return chosen
 

@@ -8,7 +8,7 @@ import numpy as np
 from sheetw2v.classroom.scoring import Script
 from sheetw2v.classroom.task import DECIMALS
 from sheetw2v.compare.annotate import Marks, add_table, annotated, summary_sheet
-from sheetw2v.grid.grid import Grid
+from sheetw2v.grid.grid import Grid, Highlight
 
 _MEANINGS = {
     "equal": "Right.",
@@ -55,7 +55,7 @@ def gradebook(scripts: list[Script], missing: list[str], problems: list[str]) ->
         table.append([script.key.student, script.score, script.out_of, *map(scores.get, possible), *remarks])
     table += [[student, *[None] * (len(table[0]) - 2), "missing"] for student in missing]
     grades = Grid("Grades")
-    add_table(grades, 1, table, left=1).highlights.append((np.s_[1:, [0, -4, -3, -2, -1]], "left"))
+    add_table(grades, 1, table, left=1).highlights.append(Highlight(np.s_[1:, [0, -4, -3, -2, -1]], "left"))
 
     hardest = Grid("Hardest stages")
     ranking = sorted(possible, key=lambda stage: earned[stage] / possible[stage])
@@ -65,19 +65,17 @@ def gradebook(scripts: list[Script], missing: list[str], problems: list[str]) ->
     block = add_table(
         hardest, 1, [["Stage", "Share earned", "Marks earned", "Out of", "Students who lost marks"], *rows], left=1
     )
-    block.highlights.append((np.s_[1:, 1], "percent"))
+    block.highlights.append(Highlight(np.s_[1:, 1], "percent"))
     return [grades, hardest, summary_sheet("Not marked", problems or ["Every file was marked."], {})]
 
 
 def feedback(script: Script) -> list[Grid]:
-    blocks = {block.key: block for block in script.sheet.blocks}
     marks = {}
-    for key, changed in script.changed_givens.items():
-        given = script.key.sheet.found[key].values
-        marks[blocks[key]] = Marks(np.where(changed, "erratum", ""), np.where(changed, given, np.nan))
+    for block_id, givens in script.changed_givens.items():
+        marks[block_id] = Marks(np.where(np.isnan(givens), "", "erratum"), givens)
     table: list[list[Any]] = [["Stage", "Score", "Out of", "This looks like"]]
     for answer in script.answers:
-        block = blocks[answer.stage, 0]
+        block = answer.found.id
         others = marks.get(block, Marks(np.array(""), np.array(np.nan)))
         roles = np.select(
             [answer.carried, answer.credit, answer.lost & np.isnan(answer.found.values), answer.lost],

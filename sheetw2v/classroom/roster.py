@@ -4,14 +4,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from sheetw2v import limits
-from sheetw2v.addresses import ROW_STRIDE
+from sheetw2v.base import limits
+from sheetw2v.base.files import PathLike
 from sheetw2v.errors import InputError
-from sheetw2v.files import PathLike
 from sheetw2v.reading.formats import WORKBOOK_SUFFIXES, read_tables
 from sheetw2v.reading.table import Table
 
@@ -68,11 +66,10 @@ def read_roster(path: PathLike) -> list[Student]:
 def _rows(table: Table) -> Rows:
     rows = {
         number: {
-            key % ROW_STRIDE: unicodedata.normalize("NFC", re.sub(r"[^\S\t]+", " ", table.text(key))).replace("\t", "|")
-            for key in keys
-            if table.text(key)
+            column: unicodedata.normalize("NFC", re.sub(r"[^\S\t]+", " ", text)).replace("\t", "|")
+            for column, text in row.items()
         }
-        for number, keys in groupby(table.filled, lambda key: key // ROW_STRIDE)
+        for number, row in table.text_rows().items()
     }
     return {number: row for number, row in rows.items() if any(map(str.isalnum, "".join(row.values())))}
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
 from sheetw2v.classroom.keys import Key
 from sheetw2v.classroom.routes import classic_mistakes, honest_routes
 from sheetw2v.classroom.task import HALF_UNIT, as_shown, is_rounded, withheld, working_cells
-from sheetw2v.compare.recompute import Known, reached, recompute
+from sheetw2v.compare.recompute import Known, follow, reached, recompute
+from sheetw2v.engine.model import Stage, stages
 from sheetw2v.engine.operations import DESCEND
 from sheetw2v.errors import InputError
-from sheetw2v.grid.grid import Block
-from sheetw2v.reading.locate import Found
+from sheetw2v.reading.blocks import BlockId, Found
 from sheetw2v.reading.sheets import Sheet
 
 _NUDGE = 1e-3  # any small number will show what depends on a cell
@@ -52,7 +52,7 @@ class Script:
     key: Key
     sheet: Sheet
     answers: list[Answer]
-    changed_givens: dict[tuple[str, int], Array] = field(default_factory=dict)
+    changed_givens: dict[BlockId, Array]  # the key's number where a given was changed, and NaN elsewhere
     remarks: list[str] = field(default_factory=list)  # for the lecturer
 
     @property
@@ -77,99 +77,110 @@ class Script:
     @property
     def changed_cells(self) -> list[str]:
         return [
-            self.sheet.found[key].address(*cell)
-            for key, mask in self.changed_givens.items()
-            for cell in np.argwhere(mask)
+            self.sheet.blocks[block_id].address(*cell)
+            for block_id, givens in self.changed_givens.items()
+            for cell in np.argwhere(~np.isnan(givens))
         ]
 
 
 class _Marker:
     def __init__(self, key: Key, sheet: Sheet) -> None:
         self._key, self._sheet = key, sheet
-        self._homes = key.sheet.layout.homes
-        self._right = as_shown({block: key.sheet.found[block.key].values for block in key.sheet.blocks})
-        self._values = {stage: self._right[block].values for stage, block in self._homes.items()}
+        self._axes, self._variant = key.sheet.axes, key.sheet.variant
+        self._values = {name: block.values for name, block in key.sheet.homes.items()}
+        self._right = as_shown(self._variant, self._values)
         self._own = dict(self._right)  # the student's numbers, with blanks worked out from what is there
         self._honest = dict(self._right)  # the right numbers, with all the rounding that honest work can gather
-        self._wrong: dict[Block, Array] = {}
-        self._void: dict[Block, Array] = {}  # blanks, and zeros that earned nothing
-        self._no_work: set[Block] = set()  # filled with one number throughout, or worked from such a block alone
+        self._wrong: dict[str, Array] = {}
+        self._void: dict[str, Array] = {}  # blanks, and zeros that earned nothing
+        self._no_work: set[str] = set()  # filled with one number throughout, or worked from such a stage alone
 
     def mark(self) -> Script:
-        script = Script(self._key, self._sheet, [])
-        blocks = self._key.sheet.blocks
-        hidden = withheld(blocks, self._key.asked)
-        for block in blocks:
-            given = ~working_cells(block.stage, self._values) if block in hidden else np.array(True)
-            if (found := self._sheet.found.get(block.key)) is not None:
-                changed = given & ~self._right[block].allows(found.values)
-                if changed.any():
-                    script.changed_givens[block.key] = changed
-            if block in hidden and (answer := self._work_through(block)):
+        hidden = withheld(self._variant, self._key.asked)
+        script = Script(self._key, self._sheet, [], self._changed_givens(hidden))
+        for stage in stages(self._variant).values():
+            if stage.name in hidden and (answer := self._work_through(stage)):
                 script.answers.append(answer)
         for answer in script.answers:
             answer.diagnosis = self._diagnose(answer)
         return script
 
-    def _work_through(self, block: Block) -> Answer | None:
-        rounding = HALF_UNIT * is_rounded(block)
-        expected, honest = recompute(block, self._own), recompute(block, self._honest)
-        self._own[block] = Known(expected.values, expected.slack + rounding)
-        self._honest[block] = Known(honest.values, honest.slack + rounding)
+    def _changed_givens(self, hidden: set[str]) -> dict[BlockId, Array]:
+        changes = {}
+        for block in self._sheet.blocks.values():
+            if block.id.section == "one_hot":
+                in_key = self._key.sheet.blocks.get(block.id)
+                right = Known.within(in_key.values) if in_key and in_key.values.shape == block.values.shape else None
+            else:
+                right = self._right.get(block.stage)
+            if right is None:
+                continue
+            changed = ~right.allows(block.values)
+            if block.stage in hidden:
+                changed &= ~working_cells(self._sheet.stages[block.stage], self._axes, self._values)
+            if changed.any():
+                changes[block.id] = np.where(changed, right.values, np.nan)
+        return changes
+
+    def _work_through(self, stage: Stage) -> Answer | None:
+        name, axes = stage.name, self._axes
+        rounding = HALF_UNIT if is_rounded(stage, self._variant) else 0
+        expected, honest = recompute(stage, self._own, axes), recompute(stage, self._honest, axes)
+        self._own[name] = Known(expected.values, expected.slack + rounding)
+        self._honest[name] = Known(honest.values, honest.slack + rounding)
         # Asked of the right values, where no wrong zero can hide a dependence.
-        after_slip, after_void = (reached(block, self._right, nudges) for nudges in (self._wrong, self._void))
-        self._wrong[block], self._void[block] = after_slip * _NUDGE, after_void * _NUDGE
-        no_work = bool(self._no_work.intersection(block.operands))
-        if block.copy or block.stage not in self._key.asked:
-            self._no_work |= {block} if no_work else set()
+        after_slip, after_void = (reached(stage, self._right, nudges, axes) for nudges in (self._wrong, self._void))
+        self._wrong[name], self._void[name] = after_slip * _NUDGE, after_void * _NUDGE
+        no_work = bool(self._no_work.intersection(stage.operands))
+        if name not in self._key.asked:
+            if no_work:
+                self._no_work.add(name)
             return None
 
-        found, cells = self._answers_in(block), working_cells(block.stage, self._values)
-        typed, right_values = found.values, self._right[block].values
-        routes = [
-            expected,
-            *(r.follow(block, self._homes, self._own) for r in honest_routes(block.stage, self._key.sheet.scene)),
-        ]
+        found, cells = self._answers_in(name), working_cells(stage, axes, self._values)
+        typed, right_values = found.values, self._values[name]
+        routes = [expected, *(follow(route, stage, self._own, axes) for route in honest_routes(name, self._variant))]
         follows = np.any([route.allows(typed, HALF_UNIT) & np.isfinite(route.slack) for route in routes], axis=0)
         # A slip may be one of copying, with the right number used from there on.
-        right = self._right[block].allows(typed) | (after_slip & self._honest[block].allows(typed))
+        right = self._right[name].allows(typed) | (after_slip & self._honest[name].allows(typed))
         # An update's counterpart of a zero is the weight copied unchanged.
-        idle = typed == (self._right[block.operands[0]].values if block.operation is DESCEND else 0)
+        idle = typed == (self._values[stage.operands[0]] if stage.operation is DESCEND else 0)
         credit = cells & (right | (follows & (not no_work))) & ~(idle & after_void)
         carried = credit & after_slip & ~right
 
         filled = cells & ~np.isnan(typed)
-        own = self._own[block]
-        self._own[block] = Known(
+        own = self._own[name]
+        self._own[name] = Known(
             np.where(filled, typed, np.where(cells, own.values, right_values)),
             np.where(filled, HALF_UNIT, np.where(cells, own.slack, 0)),
         )
         void = cells & ~credit & (np.nan_to_num(typed) == 0)
-        self._wrong[block], self._void[block] = (cells & (~credit | after_slip)) * _NUDGE, void * _NUDGE
+        self._wrong[name], self._void[name] = (cells & (~credit | after_slip)) * _NUDGE, void * _NUDGE
         if ((filled & ~credit).sum() > 1 and np.ptp(typed[filled]) == 0) or (no_work and not filled.any()):
-            self._no_work.add(block)
-        return Answer(block.stage, found, right_values, cells, credit, carried)
+            self._no_work.add(name)
+        return Answer(name, found, right_values, cells, credit, carried)
 
-    def _answers_in(self, block: Block) -> Found:
-        if (found := self._sheet.found.get(block.key)) is None:
+    def _answers_in(self, name: str) -> Found:
+        found, in_key = self._sheet.homes.get(name), self._key.sheet.homes[name]
+        if found is None or found.section != in_key.section:
             raise InputError(
-                f"{self._sheet.path} has lost the caption above {block.stage}; put it back as in the hand-out"
+                f"{self._sheet.path} has lost the caption, shape or name of {name}; put it back as in the hand-out"
             )
         self._sheet.refuse_faults(found, errors_too=False)
         return found
 
     def _diagnose(self, answer: Answer) -> str:
-        block, typed = self._homes[answer.stage], answer.found.values
+        stage, typed = stages(self._variant)[answer.stage], answer.found.values
         filled = answer.cells & ~np.isnan(typed)
-        expected = recompute(block, self._own)
+        expected = recompute(stage, self._own, self._axes)
         # Only a cell that departs from the right method can show which wrong one was used.
-        if block in self._no_work or expected.allows(typed, HALF_UNIT)[answer.lost & filled].all():
+        if stage.name in self._no_work or expected.allows(typed, HALF_UNIT)[answer.lost & filled].all():
             return ""
         if Known(-expected.values, expected.slack).allows(typed, HALF_UNIT)[answer.lost & filled].all():
             return "a flipped sign"
-        for route in classic_mistakes(block.stage, self._key.sheet.scene):
-            if route.follow(block, self._homes, self._own).allows(typed, HALF_UNIT)[filled].all():
-                return route.name
+        for mistake, route in classic_mistakes(stage.name, self._axes):
+            if follow(route, stage, self._own, self._axes).allows(typed, HALF_UNIT)[filled].all():
+                return mistake
         return ""
 
 

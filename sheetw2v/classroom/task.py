@@ -1,24 +1,23 @@
 """What an exercise asks: which stages, which of their cells, and to how many decimals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-import numpy as np
-
-from sheetw2v.arrays import Array, as_block
-from sheetw2v.compare.recompute import Known, recompute
-from sheetw2v.engine.model import WORKING, Stage
+from sheetw2v.base.arrays import Array
+from sheetw2v.compare.recompute import Known
+from sheetw2v.engine.frames import Axes, active_cells
+from sheetw2v.engine.model import Kind, Stage, Variant, stages
 from sheetw2v.errors import InputError
-from sheetw2v.grid.grid import Block
+from sheetw2v.reading.precision import is_fractional
 
 DECIMALS = 4  # at the usual learning rate, three would hide most of an update
 HALF_UNIT = 0.5 * 10.0**-DECIMALS
 _USUAL = ("h", "u", "y_pred", "diffs", "EI", "loss", "dW2", "EH", "dW1", "W1_new", "W2_new")
 
 
-def asked_stages(ask: str | Iterable[str] | None, stages: dict[str, Stage]) -> list[str]:
+def asked_stages(ask: str | Iterable[str] | None, variant: Variant) -> list[str]:
     if ask is None:
         return list(_USUAL)
-    askable = {name.lower(): name for name, stage in stages.items() if stage.operation and name not in WORKING}
+    askable = {name.lower(): name for name, stage in stages(variant).items() if stage.kind is Kind.RESULT}
     names = ask.replace(",", " ").split() if isinstance(ask, str) else list(ask)
     for name in names or [""]:
         if name.lower() not in askable:
@@ -27,41 +26,32 @@ def asked_stages(ask: str | Iterable[str] | None, stages: dict[str, Stage]) -> l
     return [name for lower, name in askable.items() if lower in wanted]
 
 
-def working_cells(stage: str, values: dict[str, Array]) -> Array:
-    """False for the rows and columns that a step leaves alone, which nobody should have to copy out."""
-    cells = np.ones(as_block(values[stage]).shape, dtype=bool)
-    if stage in ("dW1", "W1_new"):
-        cells &= as_block(values["w_t"]) != 0
-    elif stage in ("EI", "dW2", "W2_new") and "picks" in values:
-        picked = np.isin(values["columns"].ravel(), values["picks"])
-        cells &= as_block(picked) if stage == "EI" else picked
-    return cells
+def working_cells(stage: Stage, axes: Axes, values: Mapping[str, Array]) -> Array:
+    """Nobody should have to copy out the rows and columns that a step leaves alone."""
+    return active_cells(stage, axes, values["w_t"], values.get("picks"))
 
 
-def is_by_hand(block: Block, asked: list[str], working_too: bool) -> bool:
-    return not block.copy and (block.stage in asked or (working_too and WORKING.get(block.stage) in asked))
+def is_by_hand(stage: Stage, asked: list[str], working_too: bool) -> bool:
+    return stage.name in asked or (working_too and stage.serves in asked)
 
 
-def withheld(blocks: list[Block], asked: list[str], working_too: bool = True) -> set[Block]:
-    """The asked stages, their working, and all that is computed from them. `blocks` are in order of computation."""
-    hidden: set[Block] = set()
-    for block in blocks:
-        if is_by_hand(block, asked, working_too) or hidden.intersection(block.operands):
-            hidden.add(block)
+def withheld(variant: Variant, asked: list[str], working_too: bool = True) -> set[str]:
+    """The asked stages, their working, and all that is computed from them."""
+    hidden: set[str] = set()
+    for stage in stages(variant).values():
+        if is_by_hand(stage, asked, working_too) or hidden.intersection(stage.operands):
+            hidden.add(stage.name)
     return hidden
 
 
-def is_rounded(block: Block) -> bool:
-    """Whether a student meets this block's numbers rounded, as opposed to exact or merely repeated."""
-    return block.operation is not None and not block.copy and "whole" not in block.role
+def is_rounded(stage: Stage, variant: Variant) -> bool:
+    """Whether a student meets this stage's numbers rounded, as opposed to exact."""
+    return stage.operation is not None and is_fractional(stage, variant)
 
 
-def as_shown(values: dict[Block, Array]) -> dict[Block, Known]:
+def as_shown(variant: Variant, values: Mapping[str, Array]) -> dict[str, Known]:
     """The right values, each as sure as its own last decimal."""
-    known: dict[Block, Known] = {}
-    for block, array in values.items():
-        repeated = block.copy and block.operands and block.operands[0] in known
-        known[block] = (
-            recompute(block, known) if repeated else Known(array, np.full(array.shape, HALF_UNIT * is_rounded(block)))
-        )
-    return known
+    return {
+        name: Known.within(values[name], HALF_UNIT if is_rounded(stage, variant) else 0)
+        for name, stage in stages(variant).items()
+    }

@@ -1,22 +1,21 @@
 """Redraws a sheet that was read, at its own addresses, with a colour and a remark on its cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sheetw2v.addresses import ROW_STRIDE
-from sheetw2v.arrays import Array
-from sheetw2v.grid.grid import Area, Block, Grid
-from sheetw2v.layout import captions
-from sheetw2v.reading.locate import Found
+from sheetw2v.base.arrays import Array
+from sheetw2v.grid.grid import Block, Grid, Highlight
+from sheetw2v.reading import captions
+from sheetw2v.reading.blocks import BlockId, Found
+from sheetw2v.reading.precision import usual_decimals
 from sheetw2v.reading.sheets import Sheet
-from sheetw2v.reading.table import NO_VALUE
+from sheetw2v.reading.table import NO_VALUE, Cell
 
-_FRACTIONS = ("value", "sparse", "precise")
-_LONGEST_WORD = 24
+_NUMBER_FORMATS = {3: "value", 5: "precise"}
+_LONGEST_CAPTION = 24
 _LONGEST_NOTE = 200
-_LEFT_OUT = {NO_VALUE, captions.LEGEND, *captions.COLOURS.values()}
 
 
 class Marks(NamedTuple):
@@ -24,47 +23,67 @@ class Marks(NamedTuple):
     beside: Array  # a number to show in brackets, or NaN
 
 
-def annotated(sheet: Sheet, marks: dict[Block, Marks], decimals: int, number_format: str = "") -> Grid:
+def annotated(sheet: Sheet, marks: Mapping[BlockId, Marks], decimals: int, number_format: str = "") -> Grid:
     """`number_format` is a role to use in place of each block's own."""
-    grid = Grid(f"Step {sheet.scene.record.number}")
-    covered: set[int] = set()
-    for block in sheet.blocks:
-        found = sheet.found.get(block.key)
-        keys = np.add.outer(found.rows * ROW_STRIDE, found.columns).ravel().tolist() if found else []
-        if found and covered.isdisjoint(keys):
-            covered.update(keys)
-            own = next((role for role in block.role.split() if role in _FRACTIONS), "")
-            _draw(grid, sheet, (own and number_format) or own, found, marks.get(block), decimals)
-    roles = {row * ROW_STRIDE + column: label.role for label, (row, column) in sheet.anchors.items()}
-    roles |= {key: "heading" for title in (captions.CORPUS, captions.WINDOWS) for key in sheet.table.find(title)}
-    for key in sheet.table.filled:
-        text = sheet.table.text(key)
-        # The long explanations need merged cells, which are not read; the old legend would be untrue.
-        if key not in covered and len(text) <= _LONGEST_NOTE and "\n" not in text and text not in _LEFT_OUT:
-            grid.label(*divmod(key, ROW_STRIDE), text, roles.get(key, "left" if len(text) > _LONGEST_WORD else ""))
-    grid.page_starts = sorted(row for label, (row, _) in sheet.anchors.items() if "heading" in label.role)
+    grid = Grid(f"Step {sheet.step}")
+    covered: set[tuple[int, int]] = set()
+    for block in sheet.blocks.values():
+        cells = [(row, column) for row in block.rows.tolist() for column in block.columns.tolist()]
+        if covered.isdisjoint(cells):
+            covered.update(cells)
+            usual = usual_decimals(block, sheet.stages[block.stage], sheet.variant)
+            role = (number_format or _NUMBER_FORMATS[usual]) if usual else ""
+            _draw(grid, sheet, role, block, marks.get(block.id), decimals)
+    _copy_texts(grid, sheet, covered)
+    grid.page_starts = [cell.row for cell in sheet.outline.headings.values()]
     return grid
 
 
-def _draw(grid: Grid, sheet: Sheet, number_format: str, found: Found, marks: Marks | None, decimals: int) -> None:
-    values = found.values.astype(object)
-    for row, column in np.argwhere(np.isnan(found.values)).tolist():
-        values[row, column] = sheet.table.text(found.key(row, column)).removeprefix(NO_VALUE) or None
+def _copy_texts(grid: Grid, sheet: Sheet, covered: set[tuple[int, int]]) -> None:
+    """All but the links, the legend, which would be untrue, and explanations that need merged cells."""
+    headings, words = sheet.outline.headings, {word.value for word in sheet.outline.words}
+    legend = next((cell for cell in sheet.table.find(captions.LEGEND) if sheet.table.text(cell) not in words), None)
+    legend_rows = range(legend.row, sheet.outline.end_of_section(legend.row, 0)) if legend else range(0)
+    for cell in sheet.table.filled(2 if sheet.outline.names_its_stages else 1):
+        if cell in covered or (legend and cell.row in legend_rows and cell.column >= legend.column):
+            continue
+        text = sheet.table.text(cell)
+        if len(text) <= _LONGEST_NOTE and "\n" not in text and text != NO_VALUE:
+            grid.label(*cell, text, _text_role(text, cell, cell in headings.values(), words, covered))
+
+
+def _text_role(text: str, cell: Cell, is_heading: bool, words: set[str], covered: set[tuple[int, int]]) -> str:
+    if is_heading:
+        return "heading"
+    if text in words:
+        return "word"
+    if len(text) > _LONGEST_CAPTION or (cell.column <= 2 and " " in text):
+        return "left"
+    return "caption" if cell.down() in covered else ""
+
+
+def _draw(grid: Grid, sheet: Sheet, number_format: str, block: Found, marks: Marks | None, decimals: int) -> None:
+    values = block.values.astype(object)
+    for row, column in np.argwhere(np.isnan(block.values)).tolist():
+        values[row, column] = sheet.table.text(block.cell(row, column)).removeprefix(NO_VALUE) or None
     if marks:
         remarked = ~np.isnan(marks.beside)
         pairs = zip(values[remarked].tolist(), marks.beside[remarked].tolist(), strict=True)
-        values[remarked] = [f"{_spelled(own, decimals)} ({_spelled(other, decimals)})" for own, other in pairs]
+        values[remarked] = [f"{_shown(own, decimals)} ({_shown(other, decimals)})" for own, other in pairs]
     # Inserted rows break a block into stretches.
-    for rows in np.split(np.arange(len(found.rows)), np.flatnonzero(np.diff(found.rows) > 1) + 1):
-        part = Block(grid.name, int(found.rows[rows[0]]), found.columns, values[rows], number_format)
+    for rows in np.split(np.arange(len(block.rows)), np.flatnonzero(np.diff(block.rows) > 1) + 1):
+        part = Block(grid.name, int(block.rows[rows[0]]), block.columns, block.as_drawn(values)[rows], number_format)
         if marks:
-            part.highlights = [(marks.roles[rows] == role, role) for role in set(marks.roles.flat) - {""}]
+            roles = block.as_drawn(marks.roles)[rows]
+            part.highlights = [Highlight(roles == role, role) for role in sorted(set(roles.flat) - {""})]
         grid.blocks.append(part)
-        grid.frames += [Area(part.top, int(run[0]), part.rows[-1], int(run[-1])) for run in part.runs]
+        grid.frames += part.parts
 
 
-def _spelled(value: float | str | None, decimals: int) -> str:
-    return f"{value:z.{decimals}f}".rstrip("0").rstrip(".") if isinstance(value, float) else value or "blank"
+def _shown(value: float | str | None, decimals: int) -> str:
+    if isinstance(value, float):
+        return f"{value:z.{decimals}f}".rstrip("0").rstrip(".")
+    return value or "blank"
 
 
 def summary_sheet(name: str, lines: Iterable[str], legend: dict[str, str], table: Sequence[Sequence[Any]] = ()) -> Grid:
@@ -83,6 +102,6 @@ def summary_sheet(name: str, lines: Iterable[str], legend: dict[str, str], table
 
 def add_table(grid: Grid, top: int, table: Sequence[Sequence[Any]], left: int = 2) -> Block:
     block = grid.put(top, left, table)
-    block.highlights = [(np.s_[0], "caption light_band")]
+    block.highlights = [Highlight(np.s_[0], "caption light_band")]
     grid.frames.append(block.area)
     return block

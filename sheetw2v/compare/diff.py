@@ -1,29 +1,37 @@
 """Compares two files and reports on it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from sheetw2v import original
+from sheetw2v.base import original
+from sheetw2v.base.files import PathLike
+from sheetw2v.base.saving import WORKBOOK, Outputs
 from sheetw2v.compare.annotate import Marks, annotated, summary_sheet
 from sheetw2v.compare.setup import Mismatch, mismatches
-from sheetw2v.compare.verdicts import CUT_OFF, DIFFERENT, EQUAL, FOLLOWS, MISSING, VERDICTS, Compared, compare
+from sheetw2v.compare.verdicts import (
+    CUT_OFF,
+    DIFFERENT,
+    EQUAL,
+    FOLLOWS,
+    MISSING,
+    VERDICTS,
+    Compared,
+    compare,
+    counterpart,
+)
+from sheetw2v.engine.model import public_name
 from sheetw2v.errors import InputError
-from sheetw2v.files import PathLike, check_output, save
-from sheetw2v.grid.grid import Block
 from sheetw2v.grid.theme import load_theme
-from sheetw2v.layout.axes import stage_name
+from sheetw2v.reading.blocks import BlockId, Found
 from sheetw2v.reading.sheets import Sheet, read_sheets
-from sheetw2v.reading.table import cell_address
 from sheetw2v.writers.xlsx import workbook_bytes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FIELDS = ("step", "stage", "word", "cell", "other_cell", "value", "other_value", "verdict")
 _MEANINGS = {
@@ -48,7 +56,10 @@ class Diff:
         self._paths = sheet, other
         ours, theirs = read_sheets(sheet), read_sheets(other)
         self._pairs = [(ours[step], theirs[step]) for step in ours if step in theirs]
-        self.not_compared = list(self._one_sided(ours, theirs))
+        for side in chain.from_iterable(self._pairs):
+            for block in side.blocks.values():
+                side.refuse_faults(block)
+        self.not_compared = [*self._one_sided(sheet, ours, theirs), *self._one_sided(other, theirs, ours)]
         first = next(iter(ours.values())), next(iter(theirs.values()))
         setups = (mismatches(mine, others) for mine, others in self._pairs or [first])
         self._mismatches = next(filter(None, setups), [])
@@ -62,31 +73,35 @@ class Diff:
         self.first_difference = self._first_difference()
         self.agree = self.first_difference is None
 
-    def _one_sided(self, ours: dict[int, Sheet], theirs: dict[int, Sheet]) -> Iterator[str]:
-        for path, mine, others in ((self._paths[0], ours, theirs), (self._paths[1], theirs, ours)):
-            parts = [f"step {step}" for step in mine if step not in others]
-            for step in filter(others.__contains__, mine):
-                for block in mine[step].blocks:
-                    here, there = mine[step].found.get(block.key), others[step].found.get(block.key)
-                    if here and (not there or there.cut_off.sum() > here.cut_off.sum()):
-                        parts.append("the end of " * bool(there) + _block_name(block))
-            if parts:
-                yield f"{', '.join(dict.fromkeys(parts))} (only in {_file_name(path)})"
+    def _one_sided(self, path: PathLike, mine: dict[int, Sheet], others: dict[int, Sheet]) -> Iterator[str]:
+        parts = [f"step {step}" for step in mine if step not in others]
+        for step in filter(others.__contains__, mine):
+            for block in mine[step].blocks.values():
+                there = counterpart(others[step], block)
+                if there is None:
+                    parts.append(_block_name(block))
+                elif there.cut_off.sum() > block.cut_off.sum():
+                    parts.append(f"the end of {_block_name(block)}")
+        if parts:
+            yield f"{', '.join(dict.fromkeys(parts))} (only in {_file_name(path)})"
+        for sheet in mine.values():
+            for cell in sheet.unknown_blocks:
+                yield f"the block above {cell.address} in {_file_name(path)}, whose caption, name or shape has changed"
 
     def _changed_settings(self) -> list[Compared]:
         """Givens that differ as a setting does. What follows from them is counted but not listed."""
         changed: list[Compared] = []
         for part in self._compared:
-            if part.block.copy or part.step != self._compared[0].step:
+            if not part.id.is_home or part.step != self._compared[0].step:
                 continue
             differing = part.verdicts == DIFFERENT
-            if part.block.stage == "learning_rate" and differing.any():
+            if part.id.stage == "learning_rate" and differing.any():
                 changed.insert(0, part)
                 rates = (f"{found.values[0, 0]:g} at {found.address(0, 0)}" for found in (part.ours, part.theirs))
                 self.notes.append(f"The settings differ: --learning-rate is {' against '.join(rates)}.")
-            elif part.block.stage in ("W1", "W2") and differing.sum() > max(1, 0.75 * differing.size):
+            elif part.id.stage in ("W1", "W2") and differing.sum() > max(1, 0.75 * differing.size):
                 changed.append(part)
-                self.notes.append(f"The settings differ: {part.block.stage} starts from another --seed or --weights.")
+                self.notes.append(f"The settings differ: {part.id.stage} starts from another --seed or --weights.")
         return changed
 
     @staticmethod
@@ -95,7 +110,7 @@ class Diff:
 
     def _first_difference(self) -> dict[str, Any] | None:
         for stage, _, ours, theirs in self._mismatches:
-            cells = [cell_address(fact.key) if fact.key else None for fact in (ours, theirs)]
+            cells = [fact.cell.address if fact.cell else None for fact in (ours, theirs)]
             return dict(zip(_FIELDS, (None, stage, None, *cells, ours.value, theirs.value, "different"), strict=True))
         for verdicts in ((DIFFERENT, MISSING), (FOLLOWS,)):
             for part in (*self._settings, *self._compared):
@@ -113,10 +128,8 @@ class Diff:
         ]
 
     @property
-    def cells(self) -> "pd.DataFrame":
+    def cells(self) -> pd.DataFrame:
         """A row for every cell that is not equal, in order of computation."""
-        import pandas as pd  # here, as the command needs no frames and the import is slow
-
         return pd.DataFrame(self._records, columns=list(_FIELDS))
 
     def to_dict(self) -> dict[str, Any]:
@@ -126,7 +139,7 @@ class Diff:
 
     def _stage_table(self) -> list[list[Any]]:
         table: list[list[Any]] = [["stage", *VERDICTS, "largest gap"]]
-        for (step, stage), group in groupby(self._compared, lambda part: (part.step, stage_name(part.block.stage))):
+        for (step, stage), group in groupby(self._compared, lambda part: (part.step, public_name(part.id.stage))):
             parts = list(group)
             counts = sum(map(self._tally, parts), Counter[str]())
             gap = max(np.nan_to_num(part.gaps).max() for part in parts)
@@ -160,22 +173,28 @@ class Diff:
 
     def to_excel(self, path: PathLike, *, force: bool = False) -> None:
         """Write the first file's sheets coloured by verdict, with the other side's value in brackets."""
-        check_output(path, force, self._paths)
+        outputs = Outputs(force, self._paths)
+        outputs.reserve(path, WORKBOOK)
         roles = np.array([*VERDICTS, ""], dtype=object)
-        marks = {
-            part.block: Marks(roles[part.verdicts], np.where(part.verdicts == EQUAL, np.nan, part.theirs.values))
-            for part in self._compared
-        }
+        marks: dict[int, dict[BlockId, Marks]] = defaultdict(dict)
+        for part in self._compared:
+            beside = np.where(part.verdicts == EQUAL, np.nan, part.theirs.values)
+            marks[part.step].setdefault(part.ours.id, Marks(roles[part.verdicts], beside))
         title = "{} against {}, whose values are in brackets.".format(*map(_file_name, self._paths))
-        grids = [annotated(sheet, marks, 5) for sheet, _ in self._pairs if marks]
+        grids = [annotated(sheet, marks[sheet.step], 5) for sheet, _ in self._pairs if self._compared]
         grids.append(
             summary_sheet("Summary", [title, *self.notes, *self._conclusion()], _MEANINGS, self._stage_table())
         )
-        save({Path(path): workbook_bytes(grids, load_theme())})
+        outputs.save({Path(path): workbook_bytes(grids, load_theme())})
 
 
 def diff(sheet: PathLike, other: PathLike | None = None) -> Diff:
-    """Compare a walkthrough with another, by default Derek Chia's original: `diff("lecture.xlsx").agree`."""
+    """Compare a walkthrough with another, by default Derek Chia's original: `diff("lecture.xlsx").agree`.
+
+    Args:
+        sheet: An .xlsx, .xls or .ods workbook, or a text export of one sheet.
+        other: The same, to compare it with.
+    """
     return Diff(sheet, original.SHEET if other is None else other)
 
 
@@ -187,14 +206,16 @@ def _spelled(value: float | None) -> str:
     return "empty or text" if value is None else f"{value:.6g}"
 
 
-def _block_name(block: Block) -> str:
-    if stage_name(block.stage) == "one_hot" and block.copy > 0:
-        return f"one_hot #{block.copy}"
-    return stage_name(block.stage) + " (repeat)" * bool(block.copy)
+def _block_name(block: Found) -> str:
+    if block.id.section == "one_hot":
+        return f"one_hot #{block.id.number}"
+    if block.section == "effect":
+        return "what the step did"
+    return f"{public_name(block.stage)} (repeat)" if block.id.is_repeat else public_name(block.stage)
 
 
 def _describe(mismatch: Mismatch) -> str:
-    sides = (f"{fact.value!r}" + (f" at {cell_address(fact.key)}" if fact.key else "") for fact in mismatch[2:])
+    sides = (f"{fact.value!r}" + (f" at {fact.cell.address}" if fact.cell else "") for fact in mismatch[2:])
     opening = "The corpus differs" if mismatch.stage == "corpus" else "The settings differ"
     return f"{opening}: {mismatch.subject} is {' against '.join(sides)}."
 
@@ -203,8 +224,8 @@ def _record(part: Compared, row: int, column: int) -> dict[str, Any]:
     values = [float(found.values[row, column]) for found in (part.ours, part.theirs)]
     fields = (
         part.step,
-        stage_name(part.block.stage),
-        part.sheet.word_at(part.block.stage, row, column),
+        public_name(part.id.stage),
+        part.sheet.word_at(part.ours, row, column),
         part.ours.address(row, column),
         part.theirs.address(row, column),
         *(None if np.isnan(value) else value for value in values),

@@ -1,23 +1,31 @@
-"""The algorithm behind both diff and marking: work a stage out again from a sheet's own earlier values."""
+"""The step behind both diff and marking: work a stage out again from somebody's own earlier values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sheetw2v.addresses import LAST_COLUMN
-from sheetw2v.arrays import Array, as_block
-from sheetw2v.engine.operations import Operation
-from sheetw2v.grid.grid import Block
+from sheetw2v.base.addresses import LAST_COLUMN
+from sheetw2v.base.arrays import Array, as_block
+from sheetw2v.engine.frames import Axes, natural_form
+from sheetw2v.engine.model import Stage, all_stages
 
 NOISE = 1e-9  # what floating point and a 15-digit save may add, relative to a number or to 1
 
 
 class Known(NamedTuple):
-    """A block's numbers, and how far from each its true value may lie. NaN where unknown."""
+    """A stage's numbers as a block, and how far from each its true value may lie. NaN where unknown."""
 
     values: Array
     slack: Array
+
+    @classmethod
+    def within(cls, values: Array, slack: float = 0) -> "Known":
+        return cls(values, np.full(values.shape, slack))
+
+    @classmethod
+    def nothing(cls, shape: tuple[int, ...]) -> "Known":
+        return cls.within(np.full(shape, np.nan))
 
     def allows(self, values: Array, own_slack: Array | float = 0) -> Array:
         with np.errstate(invalid="ignore", over="ignore"):
@@ -26,60 +34,78 @@ class Known(NamedTuple):
         return allowed
 
 
-def unknown(block: Block) -> Known:
-    return Known(np.full(block.values.shape, np.nan), np.zeros(block.values.shape))
+class Route(NamedTuple):
+    """A way to arrive at a stage from others."""
+
+    value: Callable[..., Any]
+    operands: tuple[str, ...]
+    mixes_signs: bool = False  # as in Operation
+    id_operands: tuple[int, ...] = ()
 
 
-def recompute(block: Block, known: dict[Block, Known]) -> Known:
-    if block.operation is None or not all(operand in known for operand in block.operands):
-        return unknown(block)
-    return evaluate(block.operation, block.operands, known, block)
+def recompute(stage: Stage, known: Mapping[str, Known], axes: Axes) -> Known:
+    """By the stage's own operation. `known` is by stage name."""
+    if (operation := stage.operation) is None:
+        return Known.nothing(axes.shape(stage))
+    route = Route(operation.value, stage.operands, operation.mixes_signs, operation.id_operands)
+    return follow(route, stage, known, axes)
 
 
-def evaluate(operation: Operation, operands: Sequence[Block], known: dict[Block, Known], result: Block) -> Known:
-    """The operation's value, and how far it moves when each operand in turn is nudged by its slack."""
-    inputs = [known[operand] for operand in operands]
-    for index in operation.id_operands:
-        ids = inputs[index].values
-        if not (ids == ids.round().clip(0, LAST_COLUMN)).all():
-            return unknown(result)
+def follow(route: Route, stage: Stage, known: Mapping[str, Known], axes: Axes) -> Known:
+    """The route's value, and how far it moves when each operand in turn is nudged by its slack."""
+    shape = axes.shape(stage)
+    if not all(name in known for name in route.operands):
+        return Known.nothing(shape)
+    inputs = [known[name] for name in route.operands]
+    if not all(_are_ids(inputs[index].values) for index in route.id_operands):
+        return Known.nothing(shape)
+    operand_stages = [all_stages(axes.variant)[name] for name in route.operands]
 
-    def run(arrays: list[Array]) -> Array:
-        arguments = [_natural(array, operand) for array, operand in zip(arrays, operands, strict=True)]
-        for index in operation.id_operands:
+    def run(blocks: Sequence[Array]) -> Array:
+        arguments = [natural_form(block, operand) for block, operand in zip(blocks, operand_stages, strict=True)]
+        for index in route.id_operands:
             arguments[index] = arguments[index].astype(int)
-        return np.broadcast_to(as_block(operation.value(*arguments)), result.values.shape)
+        result = as_block(route.value(*arguments))
+        return result if result.shape == shape else np.broadcast_to(result, shape)
 
     with np.errstate(all="ignore"):
-        arrays = [entry.values for entry in inputs]
         try:
-            values = baseline = run(arrays)
+            values = run([entry.values for entry in inputs])
         except (IndexError, ValueError):  # a mistyped id points at nothing
-            return unknown(result)
-        slack = np.zeros(values.shape)
-        nudged = [index for index, entry in enumerate(inputs) if entry.slack.any()]
-        if nudged and operation.mixes_signs:  # without signs, no two errors cancel
-            arrays = [np.abs(array) for array in arrays]
-            baseline = run(arrays)
-        for index in nudged:
-            if index in operation.id_operands:
-                slack += np.inf
-            else:
-                slack += np.abs(
-                    run([*arrays[:index], arrays[index] + inputs[index].slack, *arrays[index + 1 :]]) - baseline
-                )
+            return Known.nothing(shape)
+        slack = _spread(route, inputs, values, run)
     return Known(values, np.where(np.isnan(slack), np.inf, slack))
 
 
-def reached(block: Block, known: dict[Block, Known], nudges: dict[Block, Array]) -> Array:
-    """Which cells depend on the operand cells that have a nudge."""
-    if not any(operand in nudges and nudges[operand].any() for operand in block.operands):
-        return np.zeros(block.values.shape, dtype=bool)
-    nudged = {operand: Known(known[operand].values, nudges[operand]) for operand in block.operands if operand in nudges}
-    result = recompute(block, nudged)
+def _are_ids(values: Array) -> bool:
+    return bool((values == values.round().clip(0, LAST_COLUMN)).all())
+
+
+def _spread(route: Route, inputs: list[Known], values: Array, run: Callable[[Sequence[Array]], Array]) -> Array:
+    blocks = [entry.values for entry in inputs]
+    uncertain = [index for index, entry in enumerate(inputs) if entry.slack.any()]
+    if set(uncertain) & set(route.id_operands):
+        return np.full(values.shape, np.inf)
+    if uncertain and route.mixes_signs:  # without signs, no two errors cancel
+        blocks = [np.abs(block) for block in blocks]
+        values = run(blocks)
+    slack = np.zeros(values.shape)
+    for index in uncertain:
+        nudged = list(blocks)
+        nudged[index] = blocks[index] + inputs[index].slack
+        slack += np.abs(run(nudged) - values)
+    return slack
+
+
+def reached(stage: Stage, known: Mapping[str, Known], nudges: Mapping[str, Array], axes: Axes) -> Array:
+    """Which cells of a stage depend on the operand cells that have a nudge."""
+    if not any(name in nudges and nudges[name].any() for name in stage.operands):
+        return np.zeros(axes.shape(stage), dtype=bool)
+    nudged = {
+        name: Known(known[name].values, nudges.get(name, np.zeros(known[name].values.shape)))
+        for name in stage.operands
+        if name in known
+    }
+    result = recompute(stage, nudged, axes)
     moved: Array = (result.slack > 0) | np.isnan(result.values)
     return moved
-
-
-def _natural(array: Array, block: Block) -> Any:
-    return (array[0, 0], array[:, 0], array)[block.dimensions]

@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from sheetw2v.layout.axes import stage_name
+from sheetw2v.engine.model import public_name
+from sheetw2v.reading.blocks import Found
 from sheetw2v.reading.outline import Fact, Outline
 from sheetw2v.reading.sheets import Sheet
 from sheetw2v.reading.table import normal
+
+_ELLIPSIS = "…"  # marks a sentence that is quoted in part
 
 
 class Mismatch(NamedTuple):
@@ -18,21 +21,20 @@ class Mismatch(NamedTuple):
 
 
 def mismatches(ours: Sheet, theirs: Sheet) -> list[Mismatch]:
-    # Shapes can still differ where a sheet has lost the labels that would have said why.
-    shapes = (
-        mismatch
-        for key in ours.found
-        if key in theirs.found
-        for mismatch in _unequal(
-            "settings", f"the shape of {stage_name(key[0])}", _shape(ours, key), _shape(theirs, key)
-        )
-    )
-    return list(_stated(ours.outline, theirs.outline)) or list(islice(shapes, 1))
+    stated = list(_stated(ours.outline, theirs.outline))
+    stated = stated or list(_unequal("settings", "the number of scores (--negative)", ours.questions, theirs.questions))
+    return stated or list(islice(_shapes(ours, theirs), 1))
 
 
-def _shape(sheet: Sheet, key: tuple[str, int]) -> Fact:
-    found = sheet.found[key]
-    return Fact(f"{len(found.rows)} x {len(found.columns)}", found.key(0, 0))
+def _shapes(ours: Sheet, theirs: Sheet) -> Iterator[Mismatch]:
+    """These can still differ where a sheet has lost the labels that would have said why."""
+    for block_id, block in ours.blocks.items():
+        if other := theirs.blocks.get(block_id):
+            yield from _unequal("settings", f"the shape of {public_name(block.stage)}", _shape(block), _shape(other))
+
+
+def _shape(block: Found) -> Fact:
+    return Fact("{} x {}".format(*block.values.shape), block.cell(0, 0))
 
 
 def _stated(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
@@ -52,7 +54,6 @@ def _stated(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
     yield from differing
     if not corpus and not differing:
         yield from _unequal("settings", "the window shown", ours.window, theirs.window)
-        yield from _unequal("settings", "the number of scores (--negative)", ours.questions, theirs.questions)
 
 
 def _unequal(stage: str, subject: str, ours: Fact, theirs: Fact) -> Iterator[Mismatch]:
@@ -72,19 +73,20 @@ def _corpus(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
         # A line that only one side has may be a note, but a changed line is on neither.
         lines = [{spelling(line.value) for line in outline.sentences} for outline in (ours, theirs)]
         changed = zip(
-            (line for line in ours.sentences if spelling(line.value) not in lines[1]),
-            (line for line in theirs.sentences if spelling(line.value) not in lines[0]),
+            (line for line in ours.sentences if spelling(line.value) not in lines[1] and _ELLIPSIS not in line.value),
+            (line for line in theirs.sentences if spelling(line.value) not in lines[0] and _ELLIPSIS not in line.value),
             strict=False,
         )
         same_span = _widest(ours) == _widest(theirs)
         yield from (Mismatch("corpus", "the text", *pair) for pair in changed if same_span)
     for number in sorted(ours.windows.keys() & theirs.windows.keys()):
         mine, other = ours.windows[number], theirs.windows[number]
-        words = [Fact(" ".join(word.value for word in window), window[0].key) for window in (mine, other)]
+        words = [Fact(" ".join(word.value for word in window), window[0].cell) for window in (mine, other)]
         if mine[0].value == other[0].value and len(mine) != len(other):
             yield Mismatch("settings", f"--window or a sentence's end, so window #{number}", *words)
         elif spelling(words[0].value) != spelling(words[1].value):
             yield Mismatch("corpus", f"window #{number}", *words)
+    yield from _unequal("corpus", "the fingerprint of the whole text", ours.fingerprint, theirs.fingerprint)
 
 
 def _widest(outline: Outline) -> int:

@@ -1,13 +1,15 @@
 """A text as word ids, with its vocabulary and sliding windows."""
 
+import hashlib
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from sheetw2v import limits
-from sheetw2v.arrays import Array
+from sheetw2v.base import limits
+from sheetw2v.base.arrays import Array
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.tokens import split_sentences
 from sheetw2v.errors import InputError
@@ -23,10 +25,18 @@ class Corpus:
     dropped_words: int
     dropped_tokens: int
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs for any two texts that training can tell apart. It is stored in sheets, so it must never change."""
+        digest = hashlib.sha256(" ".join(self.words).encode())
+        for numbers in (self.ids, self.bounds):
+            digest.update(b"\n" + numbers.astype("<i4").tobytes())
+        return f"text-{digest.hexdigest()[:12]}"
+
     def sentence_at(self, position: int) -> int:
         return int(np.searchsorted(self.bounds, position, side="right")) - 1
 
-    def spell(self, start: int, end: int) -> list[str]:
+    def words_between(self, start: int, end: int) -> list[str]:
         return [self.words[word] for word in self.ids[start:end].tolist()]
 
     def target_and_context(self, window: int) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
 
 
 class HuffmanTree:
@@ -39,5 +39,5 @@ class HuffmanTree:
         return (
             np.array([owner for owner, word in enumerate(ids, 1) for _ in self.paths[word]]),
             np.array([node for word in ids for node in self.paths[word]]),
-            np.array([bit for word in ids for bit in self.codes[word]], dtype=float)[:, None],
+            np.array([bit for word in ids for bit in self.codes[word]], dtype=float),
         )

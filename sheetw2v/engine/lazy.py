@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
 
 
 @dataclass(slots=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
 from sheetw2v.engine.operations import DAMPEN
 
 
@@ -24,4 +24,4 @@ class NegativeSampler:
         picks[:, 0] = words
         labels = np.zeros(picks.shape)
         labels[:, 0] = 1
-        return np.arange(1, len(words) + 1).repeat(picks.shape[1]), picks.ravel(), labels.reshape(-1, 1)
+        return np.arange(1, len(words) + 1).repeat(picks.shape[1]), picks.ravel(), labels.ravel()

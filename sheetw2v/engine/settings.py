@@ -1,11 +1,11 @@
 """The options of a run, checked once."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
 
-from sheetw2v import limits
+from sheetw2v.base import limits
+from sheetw2v.engine.model import Variant
 from sheetw2v.errors import InputError
 
 CHOICES = {
@@ -22,7 +22,8 @@ _WHOLE_RANGES: dict[str, tuple[int, int | None]] = {
     "min_count": (1, None),
     "max_vocab": (2, None),
 }
-_OPTIONAL = {"epochs", "seed", "max_vocab"}
+_OPTIONAL = {"epochs", "seed", "negative", "max_vocab"}
+USUAL_DRAWS = 5
 
 
 def flag(name: str) -> str:
@@ -38,17 +39,19 @@ class Settings:
     seed: int | None = None
     model: str = "skipgram"
     objective: str = "softmax"
-    negative: int = 5
+    negative: int | None = None
     min_count: int = 1
     max_vocab: int | None = None
     tokens: str = "words"
 
-    @classmethod
-    def of(cls, options: dict[str, Any]) -> "Settings":
-        names = [field.name for field in fields(cls)]
-        if unknown := options.keys() - names:
-            raise InputError(f"{min(unknown)!r} is not a training option; those are weights, {', '.join(names)}")
-        return cls(**options)
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.model, self.objective)
+
+    @property
+    def draws(self) -> int:
+        """Negatives for each predicted word."""
+        return self.negative or USUAL_DRAWS
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -65,6 +68,10 @@ class Settings:
             ):
                 bounds = f"from {least} to {most:,}" if most else f"of {least} or more"
                 raise InputError(f"{flag(name)} must be a whole number {bounds}, not {value!r}")
+        if self.negative is not None and self.objective != "negative":
+            raise InputError(
+                "--negative counts the draws of negative sampling; add --objective negative, or leave it out"
+            )
         rate: object = self.learning_rate
         if not isinstance(rate, Real) or not 0 < float(rate) < math.inf:
             raise InputError(f"--learning-rate must be a number above 0, such as 0.01, not {rate!r}")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
 from sheetw2v.engine.operations import COSINE, LENGTH
 
 _PAIRS_AT_ONCE = 250_000  # bounds memory, and stays in the processor's cache

@@ -4,7 +4,7 @@ import unicodedata
 
 import regex
 
-from sheetw2v import limits
+from sheetw2v.base import limits
 from sheetw2v.errors import InputError
 
 _PLAIN_FORMS = str.maketrans(

@@ -1,17 +1,16 @@
 """Runs the model's stages window after window, and records a step when asked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from sheetw2v.arrays import Array
 from sheetw2v.engine.corpus import Corpus
+from sheetw2v.engine.frames import Axes, RecordedStep
 from sheetw2v.engine.huffman import HuffmanTree
 from sheetw2v.engine.lazy import OneHots
-from sheetw2v.engine.model import sides, stages
+from sheetw2v.engine.model import all_stages, effect_stages, stages
 from sheetw2v.engine.sampling import NegativeSampler
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.weights import LARGEST, Weights
@@ -25,19 +24,9 @@ _QUICK_RUN = 5_000_000_000  # in the same unit: a few seconds
 
 def default_epochs(corpus: Corpus, settings: Settings) -> int:
     """From a cost model and not a clock, so that every machine writes the same workbook."""
-    touched = len(corpus.words) if settings.objective == "softmax" else 40 * settings.window * settings.negative
+    touched = len(corpus.words) if settings.objective == "softmax" else 40 * settings.window * settings.draws
     epoch_cost = len(corpus.windows) * (_STEP_OVERHEAD + touched * settings.vector_size)
     return max(1, min(USUAL_EPOCHS, _QUICK_RUN // epoch_cost))
-
-
-@dataclass(frozen=True)
-class Record:
-    """Every stage of one step as a dense array. All three numbers count from 1."""
-
-    number: int
-    epoch: int
-    window: int
-    values: dict[str, Array]
 
 
 class Trainer:
@@ -46,14 +35,15 @@ class Trainer:
     def __init__(self, corpus: Corpus, settings: Settings, weights: Weights) -> None:
         self.steps_done = 0
         self._corpus = corpus
-        self._truth = sides(settings.model)[1]
+        self._variant = settings.variant
+        self._truth = settings.variant.predicted
         self._rng = np.random.default_rng([settings.seed or 0, 1])
         self._head: NegativeSampler | HuffmanTree | None = None
         if settings.objective == "negative":
-            self._head = NegativeSampler(corpus.counts, settings.negative)
+            self._head = NegativeSampler(corpus.counts, settings.draws)
         elif settings.objective == "hierarchical":
             self._head = HuffmanTree(corpus.counts)
-        self._stages = stages(settings.model, settings.objective)
+        self._stages = stages(settings.variant)
         self._program = self._compile(explain=False)
         self._state: dict[str, Any] = {
             "learning_rate": float(settings.learning_rate),
@@ -77,17 +67,25 @@ class Trainer:
             loss = sum(self._step(self._program) for _ in range(steps))
         return float(loss)
 
-    def record(self) -> Record:
+    def record(self) -> RecordedStep:
         """Take one step and keep its stages."""
         epoch, window = divmod(self.steps_done, len(self._corpus.windows))
-        before = dict(zip(("W1", "W2"), self.weights, strict=True))
+        W1, W2 = self.weights
         with np.errstate(all="ignore"):
             self._step(self._compile(explain=True))
-        self.check_weights()
-        state = self._state | before
-        # Adding zero turns -0.0, which a sheet would show with its sign, into 0.0.
-        values = {name: np.asarray(np.asarray(state[name]) + 0) for name in self._stages}
-        return Record(self.steps_done, epoch + 1, window + 1, values)
+            self.check_weights()
+            state = self._state | {"W1": W1, "W2": W2}
+            # Adding zero makes a copy, and turns -0.0, which a sheet would show with its sign, into 0.0.
+            values = {name: np.asarray(state[name]) + 0 for name in self._stages}
+            for stage in effect_stages(self._variant).values():
+                assert stage.operation
+                values[stage.name] = stage.operation.value(*(values[operand] for operand in stage.operands)) + 0
+
+        words = self._corpus.words
+        in_window = [words[word] for word in np.concatenate(self._corpus.target_and_context(window))]
+        axes = Axes(self._variant, words, W1.shape[1], in_window, values.get("picks", ()))
+        frames = {name: axes.frame(stage, values[name]) for name, stage in all_stages(self._variant).items()}
+        return RecordedStep(self.steps_done, epoch + 1, window + 1, axes, frames)
 
     def check_weights(self) -> None:
         if not all(np.abs(self._state[name]).max() < LARGEST for name in ("W1", "W2")):

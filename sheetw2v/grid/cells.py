@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetw2v.addresses import ROW_STRIDE
-from sheetw2v.arrays import Array
+from sheetw2v.base.addresses import cell_number, cell_position
+from sheetw2v.base.arrays import Array
 from sheetw2v.grid.grid import Area, Grid
 
 EDGES = {"left": 1, "right": 2, "top": 4, "bottom": 8}
@@ -23,45 +23,49 @@ class Cells:
     merges: list[Area]
 
 
-def flatten(grid: Grid) -> Cells:
+def flatten(grid: Grid, conditions_apply: bool = True) -> Cells:
+    """Where `conditions_apply`, a highlight that has a condition is left to the writer."""
     roles = {"": 0}
 
     def code(role: str) -> int:
         return roles.setdefault(role, len(roles))
 
-    keys = [np.array([label.row * ROW_STRIDE + label.column for label in grid.labels], dtype=int)]
+    numbers = [np.array([cell_number(label.row, label.column) for label in grid.labels], dtype=int)]
     codes = [np.array([code(label.role) for label in grid.labels], dtype=int)]
     values = [np.array([label.text for label in grid.labels], dtype=object)]
     formulas = [np.full(len(grid.labels), "", dtype=object)]
     for block in grid.blocks:
-        keys.append(np.add.outer(np.arange(block.top, block.rows.stop) * ROW_STRIDE, block.columns).ravel())
+        numbers.append(cell_number(np.arange(block.top, block.rows.stop)[:, None], block.columns).ravel())
         block_codes = np.full(block.values.shape, code(block.role))
-        for index, role in block.highlights:
-            block_codes[index] = code(f"{block.role} {role}")
+        for highlight in block.highlights:
+            if not (highlight.condition and conditions_apply):
+                block_codes[highlight.cells] = code(f"{block.role} {highlight.role}")
         codes.append(block_codes.ravel())
         values.append(block.values.astype(object).ravel())
-        spelled = block.formulas()
-        formulas.append(np.full(block.values.size, "", dtype=object) if spelled is None else spelled.ravel())
+        written = block.formulas()
+        formulas.append(np.full(block.values.size, "", dtype=object) if written is None else written.ravel())
 
-    content_keys = np.concatenate(keys)
-    edge_keys, edge_bits = _edges(grid.frames)
-    all_keys, slots = np.unique(np.concatenate((content_keys, edge_keys)), return_inverse=True)
-    content = slots[: len(content_keys)]
+    filled = np.concatenate(numbers)
+    framed, edge_bits = _edges(grid.frames)
+    every_cell, slots = np.unique(np.concatenate((filled, framed)), return_inverse=True)
+    content = slots[: len(filled)]
     if np.bincount(content).max() > 1:
-        raise RuntimeError(f"the layout of {grid.name!r} puts two things in one cell")
+        row, column = cell_position(every_cell[np.bincount(content).argmax()])
+        raise RuntimeError(f"the layout of {grid.name!r} puts two things in row {row}, column {column}")
 
     def spread(parts: list[Array], empty: object) -> Array:
-        full = np.full(len(all_keys), empty, dtype=parts[0].dtype)
+        full = np.full(len(every_cell), empty, dtype=parts[0].dtype)
         full[content] = np.concatenate(parts)
         return full
 
     looks = spread(codes, 0) * _EDGE_SETS
-    np.bitwise_or.at(looks, slots[len(content_keys) :], edge_bits)
+    np.bitwise_or.at(looks, slots[len(filled) :], edge_bits)
     used = np.flatnonzero(np.bincount(looks))
     names = list(roles)
+    rows, columns = cell_position(every_cell)
     return Cells(
-        rows=all_keys // ROW_STRIDE,
-        columns=all_keys % ROW_STRIDE,
+        rows=rows,
+        columns=columns,
         values=spread(values, None),
         formulas=spread(formulas, ""),
         looks=np.searchsorted(used, looks),
@@ -75,9 +79,10 @@ def flatten(grid: Grid) -> Cells:
 
 
 def _edges(frames: list[Area]) -> tuple[Array, Array]:
+    """The cells along the frames' sides, each with the bit of its side."""
     sides = [np.empty(0, dtype=int)]
     for top, left, bottom, right in frames:
-        rows, columns = np.arange(top, bottom + 1) * ROW_STRIDE, np.arange(left, right + 1)
-        sides += [rows + left, rows + right, rows[0] + columns, rows[-1] + columns]
+        row_starts, columns = cell_number(np.arange(top, bottom + 1), 0), np.arange(left, right + 1)
+        sides += [row_starts + left, row_starts + right, row_starts[0] + columns, row_starts[-1] + columns]
     bits = np.array([0, *list(EDGES.values()) * len(frames)])
     return np.concatenate(sides), bits.repeat([len(side) for side in sides])

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sheetw2v.addresses import Place
-from sheetw2v.arrays import Array
+from sheetw2v.base.addresses import Place, address
+from sheetw2v.base.arrays import Array
 from sheetw2v.engine.operations import Operation
 
 
@@ -15,6 +15,10 @@ class Area(NamedTuple):
     left: int
     bottom: int
     right: int
+
+    @property
+    def reference(self) -> str:
+        return f"{address(self.top, self.left)}:{address(self.bottom, self.right)}"
 
 
 class Label(NamedTuple):
@@ -26,24 +30,28 @@ class Label(NamedTuple):
     depth: int = 1  # merged rows
 
 
+class Highlight(NamedTuple):
+    """A role added to some cells of a block. A later one wins."""
+
+    cells: Any  # a numpy index
+    role: str
+    condition: str = ""  # a formula for the block's first cell, by which the colour follows edits
+
+
 @dataclass(eq=False)
 class Block:
     sheet: str
     top: int
     columns: Array  # need not be adjacent
-    values: Array  # two-dimensional: numbers, or objects where there is text or None for an empty cell
+    values: Array  # as drawn: numbers, or objects where there is text or None for an empty cell
     role: str = ""
-    highlights: list[tuple[Any, str]] = field(default_factory=list)  # a numpy index, and the role added there
+    highlights: list[Highlight] = field(default_factory=list)
     stage: str = ""
-    copy: int = 0  # 0 at a stage's home and counting up for its repeats; for one-hots, the window's number
-    dimensions: int = 2  # of the stage's value: 0 for a number, 1 for a vector
+    is_repeat: bool = False  # the stage has its home elsewhere
+    turned: bool = False  # drawn transposed
     operation: Operation | None = None
     operands: tuple["Block", ...] = ()
     written_formulas: Array | None = None  # in place of the operation's; "" for none
-
-    @property
-    def key(self) -> tuple[str, int]:
-        return self.stage, self.copy
 
     @property
     def rows(self) -> range:
@@ -54,32 +62,64 @@ class Block:
         return Area(self.top, int(self.columns[0]), self.rows[-1], int(self.columns[-1]))
 
     @property
-    def runs(self) -> list[Array]:
-        """The columns, in groups of adjacent ones."""
-        return np.split(self.columns, np.flatnonzero(np.diff(self.columns) > 1) + 1)
+    def parts(self) -> list[Area]:
+        """The area of each group of adjacent columns."""
+        whole = self.area
+        if whole.right - whole.left + 1 == len(self.columns):
+            return [whole]
+        runs = np.split(self.columns, np.flatnonzero(np.diff(self.columns) > 1) + 1)
+        return [whole._replace(left=int(run[0]), right=int(run[-1])) for run in runs]
+
+    @property
+    def first_cell(self) -> str:
+        return address(self.top, self.columns[0])
+
+    @property
+    def place(self) -> Place:
+        """Where it lies for a formula on its own sheet."""
+        return self.seen_from(self.sheet)
 
     def head(self, rows: int) -> "Block":
         """The first rows, for use as an operand."""
         return replace(self, values=self.values[:rows])
 
     def seen_from(self, sheet: str) -> Place:
-        return Place(self.rows, self.columns, self.values, "" if sheet == self.sheet else self.sheet)
+        return Place(self.rows, self.columns, self.values, "" if sheet == self.sheet else self.sheet, self.turned)
 
     def formulas(self, sheet: str = "") -> Array | None:
         """Each cell's formula without its "=", as it would be written on `sheet` or on the block's own."""
         if self.written_formulas is not None or self.operation is None:
             return self.written_formulas
-        spelled = self.operation.formula(*(operand.seen_from(sheet or self.sheet) for operand in self.operands))
-        return np.broadcast_to(np.asarray(spelled, dtype=object), self.values.shape)
+        places = (operand.seen_from(sheet or self.sheet) for operand in self.operands)
+        formulas = np.asarray(self.operation.formula(*places), dtype=object)
+        if self.turned:
+            formulas = formulas.T
+        return formulas if formulas.shape == self.values.shape else np.broadcast_to(formulas, self.values.shape)
 
 
 class Chart(NamedTuple):
+    """All series share one column of x values, since Google Sheets allows no more."""
+
     title: str
     x_title: str
     y_title: str
     area: Area
-    points: Block  # two columns, x and y
-    names: list[str] | None = None  # a name for each point; without them the points are joined by a line
+    x: Block
+    y: Block  # a column for each series, empty where it has no point
+    names: Block  # a row with each series' name
+    joined: bool  # a line through each series; otherwise each is one point, with its name beside it
+
+
+class DropDown(NamedTuple):
+    cells: list[Area]
+    choices: str  # a range, or a quoted list
+    complaint: str  # shown for any other entry
+
+
+class Link(NamedTuple):
+    row: int
+    column: int
+    target: Area  # on the same sheet
 
 
 @dataclass
@@ -89,8 +129,12 @@ class Grid:
     labels: list[Label] = field(default_factory=list)
     frames: list[Area] = field(default_factory=list)
     page_starts: list[int] = field(default_factory=list)  # rows above which a page may end
+    roomy_rows: list[int] = field(default_factory=list)  # taller, to set off what follows
     colour_scales: list[Area] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+    drop_downs: list[DropDown] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    frozen_rows: int = 0
 
     def label(self, row: int, column: int, text: str, role: str = "", span: int = 1, depth: int = 1) -> None:
         if text:

@@ -8,12 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from sheetw2v.addresses import ROW_STRIDE
-from sheetw2v.arrays import Array
+from sheetw2v.base.addresses import cell_number
+from sheetw2v.base.arrays import Array
 from sheetw2v.grid.cells import Cells
-from sheetw2v.grid.grid import Grid, Label
+from sheetw2v.grid.grid import Block, Grid, Label
 from sheetw2v.grid.theme import Style, Theme
 
+POINTS_PER_CHARACTER = 5.25  # a workbook's column widths count digits of its default font
 # Widths in ems, as in Arial or a little wider.
 _EMS = {
     **dict.fromkeys("abcdeghknopqsuvxyz0123456789_#$?=+<>", 0.57),
@@ -25,9 +26,10 @@ _EMS = {
 _MONOSPACE_EM = 0.62
 _PADDING = 6
 _COLUMN_EMS = 5.6
+_LONGEST_WORD_EMS = 10
 _MARGIN_COLUMN = 12
 _LINE_EMS = 1.3
-_TALLEST_ROW = 409  # Excel's limit
+_TALLEST_ROW, _WIDEST_COLUMN = 409, 255 * POINTS_PER_CHARACTER  # Excel's limits
 _PAGE = (680, 520)  # landscape A4 or Letter inside the margins, less what programs add to a column
 _SMALLEST_SCALE = 0.1
 
@@ -61,51 +63,75 @@ def measure(grid: Grid, cells: Cells, theme: Theme) -> Sizes:
 
     line_heights = np.array([theme.style(role).size * _LINE_EMS + 2 for role, _ in cells.palette])
     np.maximum.at(heights, cells.rows, line_heights[cells.looks])
+    wrapped = [label for label in grid.labels if theme.style(label.role).wrap]
     for block in grid.blocks:
-        styles = [theme.style(f"{block.role} {role}") for _, role in [(None, ""), *block.highlights]]
-        style = max(styles, key=lambda style: (style.size, style.bold))
-        widths[block.columns] = np.maximum(widths[block.columns], _column_needs(block.values, style))
-
-    filled = (cells.rows * ROW_STRIDE + cells.columns)[np.not_equal(cells.values, np.array(None))]
+        wrapped += _fit_block(block, theme, widths)
+    filled = cell_number(cells.rows, cells.columns)[np.not_equal(cells.values, np.array(None))]
     for label in grid.labels:
-        if not theme.style(label.role).wrap:
-            _make_room(label, theme.style(label.role), filled, widths)
-    for label in grid.labels:
-        if (style := theme.style(label.role)).wrap:
-            room = widths[label.column : label.column + label.span].sum() * 0.93  # words break before the edge
-            lines = sum(math.ceil(_width(line, style) / room) for line in label.text.split("\n"))
-            rows = slice(label.row, label.row + label.depth)
-            heights[rows] = np.maximum(heights[rows], (lines * style.size * _LINE_EMS + 4) / label.depth)
+        style = theme.style(label.role)
+        if not style.wrap or (label.span == 1 and not _is_too_long(label.text, style)):
+            _make_room(label, style, filled, widths)
+    np.minimum(widths, _WIDEST_COLUMN, out=widths)
+    for label in wrapped:
+        _make_tall_enough(label, theme.style(label.role), widths, heights)
+    heights[grid.roomy_rows] += size
     return Sizes(widths, np.minimum(heights, _TALLEST_ROW), usual_width, usual_height)
 
 
-def _column_needs(values: Array, style: Style) -> Array | float:
-    if values.dtype != object:
-        return _width(style.show(-float(np.abs(values).max())), style)
-    return np.array(
-        [
-            max(_width(v if isinstance(v, str) else style.show(v), style) if v else 0 for v in set(column))
-            for column in values.T.tolist()
-        ]
-    )
+def _is_too_long(text: str, style: Style) -> bool:
+    """Such a text wraps. A column is shared by every section, and one word must not stretch them all."""
+    return style.wrap and _width(text, style) > _LONGEST_WORD_EMS * style.size
+
+
+def _fit_block(block: Block, theme: Theme, widths: Array) -> list[Label]:
+    """Widen the block's columns as needed, and return the texts that wrap instead."""
+    roles = [block.role, *(f"{block.role} {highlight.role}" for highlight in block.highlights)]
+    role = max(roles, key=lambda role: (theme.style(role).size, theme.style(role).bold))
+    style = theme.style(role)
+    if block.values.dtype != object:
+        need = _width(style.show(-float(np.abs(block.values).max())), style)
+        widths[block.columns] = np.maximum(widths[block.columns], need)
+        return []
+    wrapped = []
+    for column, values in zip(block.columns.tolist(), block.values.T.tolist(), strict=True):
+        texts = {value for value in values if isinstance(value, str)}
+        if largest := max((abs(value) for value in values if isinstance(value, int | float)), default=0):
+            texts.add(style.show(-largest))
+        too_long = {text for text in texts if _is_too_long(text, style)}
+        widths[column] = max([widths[column], *(_width(text, style) for text in texts - too_long)])
+        if too_long:
+            wrapped += [
+                Label(row, column, text, role) for row, text in enumerate(values, block.top) if text in too_long
+            ]
+    return wrapped
 
 
 def _make_room(label: Label, style: Style, filled: Array, widths: Array) -> None:
     """Text may run over empty neighbours; where that is not enough, its column grows."""
     column, need = label.column, _width(label.text, style)
-    room = widths[column : column + label.span].sum()
-    if need <= room:
+    if need <= widths[column]:
         return
-    if label.span * label.depth == 1 and not style.fill:
-        key = label.row * ROW_STRIDE + column
-        slot = int(np.searchsorted(filled, key))
-        free_right = int(filled[slot + 1] - key - 1) if slot + 1 < len(filled) else len(widths)
+    room = widths[column : column + label.span].sum()
+    if label.span * label.depth == 1 and not style.fill and not style.wrap:
+        number = cell_number(label.row, column)
+        slot = int(np.searchsorted(filled, number))
+        free_right = int(filled[slot + 1] - number - 1) if slot + 1 < len(filled) else len(widths)
         right = widths[column + 1 : column + 1 + free_right]
         if style.align == "left":
             room += right.sum()
-        elif len(right) and filled[slot - 1] != key - 1:
+        elif len(right) and filled[slot - 1] != number - 1:
             room += min(right[0], widths[column - 1])  # half of each neighbour, which may lend its other half
     widths[column] += max(0, need - room)
+
+
+def _make_tall_enough(label: Label, style: Style, widths: Array, heights: Array) -> None:
+    room = widths[label.column : label.column + label.span].sum()
+    if "\n" not in label.text and _width(label.text, style) <= room:
+        return
+    room = room * 0.95 - _PADDING  # words break before the edge
+    lines = sum(math.ceil(_width(line, style) / room) for line in label.text.split("\n"))
+    rows = slice(label.row, label.row + label.depth)
+    heights[rows] = np.maximum(heights[rows], (lines * style.size * _LINE_EMS + 4) / label.depth)
 
 
 def paginate(grid: Grid, sizes: Sizes) -> tuple[int, list[int]]:

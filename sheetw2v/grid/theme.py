@@ -4,15 +4,18 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from sheetw2v.base.files import PathLike, decode, read_bytes
+from sheetw2v.base.resources import template
 from sheetw2v.errors import InputError
-from sheetw2v.files import PathLike, decode, read_bytes
-from sheetw2v.resources import template
 
+TEXT_FORMAT = "@"
 _THEME_BYTES = 1_000_000
 _COLOUR = (str, r"#?[0-9A-Fa-f]{6}", 'six hex digits, such as "FF9900"')
 _SWITCH = (bool, ".*", "true or false")
+_FORMAT_COLOURS = ("Black", "Blue", "Cyan", "Green", "Magenta", "Red", "White", "Yellow")  # all that Excel knows
+_SECTION = rf"(?:\[(?i:{'|'.join(_FORMAT_COLOURS)})\])?([-+(]?)([#,]*0+)(?:\.([0#]+))?(%|E\+0+)?(\)?)"
 _RULES: dict[str, tuple[Any, str, str]] = {
     "font": (str, r"[\w .\-]{1,31}", 'a font name, such as "Arial"'),
     "size": (int | float, r"([4-9]|[1-6]\d|7[0-2])(\.\d+)?", "a number from 4 to 72"),
@@ -26,8 +29,8 @@ _RULES: dict[str, tuple[Any, str, str]] = {
     "align": (str, "left|center|right", '"left", "center" or "right"'),
     "format": (
         str,
-        r"General|(?=.{1,200}$)(?:(?:\[[A-Za-z]+\])?[-+(]?[#,]*0+(?:\.[0#]+)?(?:%|E\+0+)?\)?(?:;(?!$)|$)){1,3}",
-        'a number format, such as "0.00"',
+        rf"General|(?=.{{1,200}}$)(?:{_SECTION}(?:;(?!$)|$)){{1,3}}",
+        f'a number format, such as "0.00" or "0.0;[Red]-0.0" (the colours are {", ".join(_FORMAT_COLOURS)})',
     ),
 }
 
@@ -47,15 +50,46 @@ class Style:
     format: str = "General"
 
     def show(self, number: float) -> str:
-        """The number about as a spreadsheet shows it."""
-        sections = self.format.split(";")
-        section = sections[2] if number == 0 and len(sections) > 2 else sections[0]
-        if section == "General":
+        """The number as a spreadsheet shows it."""
+        if self.format in ("General", TEXT_FORMAT):
             return f"{number:.10g}"
-        decimals = len(match[1]) if (match := re.search(r"\.([0#]+)", section)) else 0
-        kind = "%" if "%" in section else "E" if "E+" in section else "f"
-        # The nudge rounds a half away from zero, as spreadsheets do.
-        return format(number * (1 + 1e-14), f"{',' if ',' in section else ''}.{decimals}{kind}")
+        positive, *others = _sections(self.format)
+        if number < 0 and others:
+            return others[0].show(-number)
+        if number == 0 and len(others) > 1:
+            return others[1].show(0)
+        text = positive.show(abs(number))
+        return f"-{text}" if number < 0 and re.search("[1-9]", text) else text
+
+
+class _Section(NamedTuple):
+    """A format's part for positive numbers, for negative ones or for zero."""
+
+    opening: str
+    whole: str
+    decimals: str
+    suffix: str  # "%", an exponent or ""
+    closing: str
+
+    def show(self, number: float) -> str:
+        number *= 1 + 1e-14  # rounds a half away from zero, as spreadsheets do
+        exponent = ""
+        if self.suffix.startswith("E"):
+            digits, power = f"{number:.{len(self.decimals)}e}".split("e")
+            exponent = f"E{int(power):+0{len(self.suffix) - 1}}"
+        else:
+            grouping = "," if "," in self.whole else ""
+            digits = f"{number * 100 if self.suffix else number:{grouping}.{len(self.decimals)}f}"
+        whole, point, decimals = digits.partition(".")
+        decimals = decimals.rstrip("0").ljust(len(self.decimals.rstrip("#")), "0")
+        whole = whole.zfill(self.whole.count("0"))
+        return f"{self.opening}{whole}{point}{decimals}{exponent or self.suffix}{self.closing}"
+
+
+@cache
+def _sections(number_format: str) -> list[_Section]:
+    matches = (re.fullmatch(_SECTION, section) for section in number_format.split(";"))
+    return [_Section(*match.groups("")) for match in matches if match]
 
 
 class Theme:
@@ -67,8 +101,14 @@ class Theme:
         """The look of a cell with these space-separated roles. Later roles win."""
         if roles not in self._styles:
             entries = {key: value for role in ("default", *roles.split()) for key, value in self._roles[role].items()}
+            if "choice" in roles.split():
+                entries["format"] = TEXT_FORMAT  # or a picked 007 would become 7, and =1+1 a formula
             self._styles[roles] = Style(**entries)
         return self._styles[roles]
+
+    def entries(self, role: str) -> dict[str, Any]:
+        """Only what this role itself sets."""
+        return self._roles[role]
 
 
 @cache

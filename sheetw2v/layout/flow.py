@@ -1,167 +1,236 @@
-"""The layout rule: sections run down the sheet, and the blocks of an equation run across by their sizes."""
+"""Draws a step's frames as equations, whose blocks run across the sheet by their sizes.
+
+Whatever is drawn here gets its words, and beneath it its shape and its stage's name. The reader goes by those two.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sheetw2v.arrays import Array, as_block
-from sheetw2v.engine.model import Stage
+from sheetw2v.base.arrays import Array
+from sheetw2v.engine.frames import RecordedStep
+from sheetw2v.engine.model import Axis, public_name
 from sheetw2v.engine.operations import COPY
-from sheetw2v.grid.grid import Area, Block, Grid
+from sheetw2v.grid.grid import Area, Block, Highlight
+from sheetw2v.layout import captions
+from sheetw2v.layout.page import LAST_COLUMN, LEFT, Page
 
-LEFT = 2  # column A is a margin
-_NARROWEST_SECTION = 13  # its last column
-_WIDEST_EQUATION = 45  # a wrapping equation goes on below past this column
-_NOTE_COLUMNS = 13
 _OPERATOR_DEPTH = 4  # an operator stays in sight beside a tall block
+_WORDS_WITHIN = 2  # columns between a block and its words; the original has that many before W1
+_FOOT_ROWS = 2
 
 
-@dataclass
-class Item:
-    """A stage to draw, or with `values` a table that only labels one."""
+@dataclass(frozen=True)
+class Show:
+    """A stage to draw."""
 
     stage: str
-    captions: str  # a line of the string per row
+    caption: str  # a line of the string per row
     role: str = "value"
-    shape: str = ""  # "rows" or "columns" for a vector's orientation, "matrix", or "" for no annotation
-    highlights: list[tuple[Any, str]] = field(default_factory=list)
-    values: Any = None
+    lying: bool = False  # the original gives the forward pass's vectors the shape 1 x n
+    turned: bool = False  # drawn transposed
+    column: int | None = None  # only this column, where a block's columns stand apart
+    worked_again: bool = False  # a repeat with the stage's own formula
 
 
-def listing(caption: str, values: Any, highlights: Sequence[tuple[Any, str]] = (), role: str = "") -> Item:
-    return Item("", caption, role, highlights=list(highlights), values=values)
+@dataclass(frozen=True)
+class Words:
+    """The labels along an axis, as a column. One is added by itself wherever a block would lack it."""
+
+    axis: Axis
+    caption: str = ""
+    column: int | None = None  # colours only the word of this column of the predicted one-hots
 
 
-class Flow:
-    def __init__(self, name: str, values: dict[str, Array] | None = None) -> None:
-        self.grid = Grid(name)
-        self.values = values or {}
-        self.row = 1
-        self.homes: dict[str, Block] = {}
-        self._right = 0
-        self._notes: list[tuple[int, int, str, str]] = []
-        self._copies: dict[str, int] = {}
-        self._neighbours: list[dict[str, Block]] = [{}]
+@dataclass(frozen=True)
+class Listing:
+    """A column that is no stage."""
 
-    def reach(self, column: int) -> None:
-        self._right = max(self._right, column)
+    caption: str
+    values: Any
+    role: str = "word"
+    highlights: Sequence[Highlight] = ()
+
+
+class Wrap:
+    """Where an equation goes on below, if it is too wide for one line."""
+
+
+Item = Show | Words | Listing | str  # a string is an operator, or if empty a gap
+
+
+class WordList(NamedTuple):
+    block: Block
+    axis: Axis
+    beside: str  # the stage that it labels
+    part: slice = slice(None)  # of the axis
+    column: int | None = None  # as in Words
+
+
+class Flow(Page):
+    def __init__(self, step: RecordedStep, spare_foot_rows: int = 0) -> None:
+        super().__init__(f"Step {step.number}")
+        self.step = step
+        self.homes: dict[str, Block] = {}  # where each stage is first drawn
+        self.word_lists: list[WordList] = []
+        self._foot_rows = _FOOT_ROWS + spare_foot_rows
+        self._nearby: dict[str, Block] = {}  # each stage's latest block in this section
+        self._to_work_out: list[tuple[Block, dict[str, Block]]] = []
 
     @contextmanager
-    def section(self, title: str, role: str = "subheading") -> Iterator[None]:
-        """Frames all that is drawn inside, and leaves an empty row below."""
-        top, self._right = self.row, _NARROWEST_SECTION
-        self.grid.page_starts.append(top)
-        self.grid.label(top, LEFT, title, role)
-        self.row += 1
-        yield
-        for row, column, text, note_role in self._notes:
-            self.grid.label(row, column, text, note_role, span=min(_NOTE_COLUMNS, self._right - column + 1))
-        self._notes.clear()
-        self.grid.frames.append(Area(top, LEFT, self.row - 1, self._right))
-        self.row += 1
+    def section(self, title: str, link: str = "", role: str = "heading", gap: int = 1) -> Iterator[None]:
+        self._nearby = {}
+        with super().section(title, link, role, gap):
+            yield
 
-    def note(self, row: int, column: int, *lines: str, role: str = "note") -> None:
-        """Wrapped text, which gets its width once the section's is known."""
-        self._notes.append((row, column, "\n".join(lines), role))
+    def equation(self, *items: Item | Wrap, left: int = LEFT + 1, aligned: bool = False) -> list[Block]:
+        """Draw items side by side, and return a block for each but the strings.
 
-    def line(self, *lines: str, role: str = "note") -> None:
-        self.note(self.row, LEFT + (role == "note"), *lines, role=role)
-        self.row += 1
-
-    def subheading(self, title: str, *note: str) -> None:
-        self.grid.label(self.row, LEFT, title, "subheading")
-        self.note(self.row, LEFT + 3, *note)
-        self.row += 1
-
-    def begin_equation(self) -> None:
-        self._neighbours.append({})
-
-    def place(self, item: Item, top: int, columns: Array) -> Block:
-        """Draw an item with its captions from row `top`. A vector spread over several columns fills each."""
-        captions = item.captions.split("\n")
-        if item.stage:
-            value = self.values[item.stage]
-            values = np.broadcast_to(as_block(value), (len(as_block(value)), len(columns)))
-            block = Block(self.grid.name, top + len(captions), columns, values, item.role, stage=item.stage)
-            block.dimensions = value.ndim if values.size == value.size else 2
-            self._register(block)
-        else:
-            block = self.grid.put(top + len(captions), int(columns[0]), item.values, item.role)
-        block.highlights = item.highlights
-        for run in block.runs:
-            left, right = int(run[0]), int(run[-1])
-            for row, caption in enumerate(captions, top):
-                self.grid.label(row, left, caption, "caption left" if right > left else "caption")
-            if item.stage:
-                self.grid.frames.append(Area(block.top, left, block.rows[-1], right))
-        if item.shape:
-            height, width = block.values.shape
-            shape = f"1 x {height}" if item.shape == "rows" else f"{height} x {width}"
-            self.grid.label(block.rows.stop, int(columns[0]), shape, "shape")
-        self.reach(int(columns[-1]) + 1)
-        return block
-
-    def _register(self, block: Block) -> None:
-        self.grid.blocks.append(block)
-        home = self.homes.setdefault(block.stage, block)
-        if home is not block:
-            block.operation, block.operands = COPY, (home,)
-            # A repeat of one-hots is numbered apart from the windows' own.
-            step = -1 if block.stage in ("target", "context") else 1
-            block.copy = self._copies[block.stage] = self._copies.get(block.stage, 0) + step
-        self._neighbours[-1][block.stage] = block
-
-    def equation(self, *items: Item | str, left: int = LEFT + 1, wraps: bool = False) -> list[Block]:
-        """Draw blocks side by side. A string is an operator, or if empty a gap."""
-        self.begin_equation()
-        blocks: list[Block] = []
-        pending: list[Item | str] = []
-        column = left
+        If it wraps and is `aligned`, the last blocks of its lines stand one below the other.
+        """
+        lines: list[list[Item]] = [[]]
         for item in items:
-            width = self._width(item)
-            if wraps and width > 1 and column > left and column + width > _WIDEST_EQUATION:
-                blocks += self._draw_row(pending, left)
-                pending, column = [], left
-            pending.append(item)
-            column += width
-        return blocks + self._draw_row(pending, left)
-
-    def _width(self, item: Item | str) -> int:
-        if isinstance(item, str):
-            return 1
-        return int(as_block(self.values[item.stage] if item.stage else np.array(item.values[:1], object)).shape[1])
-
-    def _draw_row(self, items: list[Item | str], column: int) -> list[Block]:
-        blocks, operators = [], []
-        for item in items:
-            width = self._width(item)
-            if isinstance(item, str):
-                operators.append((column, item))
+            if isinstance(item, Wrap):
+                lines.append([])
             else:
-                blocks.append(self.place(item, self.row, np.arange(column, column + width)))
-            column += width
-        last = max(column for column, text in [(0, "-"), *operators] if text)
-        operands = [block for block in blocks if block.columns[0] <= last + 1] or blocks
-        depth = min(_OPERATOR_DEPTH, (min(len(block.values) for block in operands) - 1) // 2)
-        for column, text in operators:
-            role = "caption" if text.startswith("np.") else ""
-            self.grid.label(max(block.top for block in operands) + depth, column, text, role)
-        self.reach(last + 1)
-        self.row = max(block.rows.stop for block in blocks) + 1
+                lines[-1].append(item)
+        whole = self._with_words([item for line in lines for item in line])
+        if left + sum(map(self._width, whole)) - 1 <= LAST_COLUMN:
+            return self._draw_line(whole, left)
+        lines = [self._with_words(line) for line in lines]
+        leads = [sum(map(self._width, line[:-1])) for line in lines]
+        blocks = []
+        for line, lead in zip(lines, leads, strict=True):
+            blocks += self._draw_line(line, left + max(leads) - lead if aligned else left)
         return blocks
 
     def stage_blocks(self) -> list[Block]:
         """In order of computation, each home before its repeats."""
-        order = {name: rank for rank, name in enumerate(self.values)} | {"context": 0}
+        order = {name: rank for rank, name in enumerate(self.step.stages)}
         return sorted((block for block in self.grid.blocks if block.stage), key=lambda block: order[block.stage])
 
-    def connect(self, stages: dict[str, Stage]) -> None:
-        """Give each home its operation, on the copies that stand beside it where there are any."""
-        for neighbours in self._neighbours:
-            for name, block in neighbours.items():
-                if block is self.homes[name] and stages[name].operation:
-                    block.operation = stages[name].operation
-                    block.operands = tuple(neighbours.get(o) or self.homes[o] for o in stages[name].operands)
+    def connect(self) -> None:
+        """Give each stage its formulas, on the nearest blocks of its operands."""
+        for block, nearby in self._to_work_out:
+            stage = self.step.stages[block.stage]
+            block.operation = stage.operation
+            block.operands = tuple(nearby.get(name) or self.homes[name] for name in stage.operands)
+
+    def _values(self, item: Show) -> Array:
+        values = self.step.frames[item.stage].to_numpy()
+        return values.T if item.turned else values
+
+    def _axes(self, item: Show) -> tuple[Axis | None, Axis | None]:
+        """Those of its rows and of its columns as drawn, where they have words."""
+        axes = [None if axis is Axis.DIMENSIONS else axis for axis in self.step.stages[item.stage].axes]
+        rows, columns = [*axes, None, None][:2]
+        return (columns, rows) if item.turned else (rows, columns)
+
+    def _width(self, item: Item) -> int:
+        if isinstance(item, Show) and item.column is None:
+            return int(self.step.frames[item.stage].shape[0 if item.turned else 1])
+        return 1
+
+    def _with_words(self, items: list[Item]) -> list[Item]:
+        complete: list[Item] = []
+        for index, item in enumerate(items):
+            axis = self._axes(item)[0] if isinstance(item, Show) else None
+            if axis and not (self._finds_words(complete[::-1], axis) or self._finds_words(items[index + 1 :], axis)):
+                complete.append(Words(axis))
+            complete.append(item)
+        return complete
+
+    def _finds_words(self, neighbours: list[Item], axis: Axis) -> bool:
+        between = 0
+        for item in neighbours:
+            if isinstance(item, Words) and item.axis is axis:
+                return True
+            between += self._width(item)
+            if between > _WORDS_WITHIN:
+                break
+        return False
+
+    def _captions(self, item: Item) -> list[str]:
+        """A line for each row above the block. The words of its columns take the last."""
+        if isinstance(item, str):
+            return []
+        if isinstance(item, Words):
+            return [item.caption or self._caption_of(item.axis)]
+        lines = item.caption.split("\n")
+        return [*lines, ""] if isinstance(item, Show) and self._axes(item)[1] else lines
+
+    def _caption_of(self, axis: Axis) -> str:
+        if axis is Axis.QUESTIONS and self.step.variant.outputs is Axis.WORDS:
+            return "Pair's word"
+        return "Inner node" if axis in (Axis.QUESTIONS, Axis.NODES) else captions.TOKEN
+
+    def _draw_line(self, items: list[Item], left: int) -> list[Block]:
+        top = self.row + max(len(self._captions(item)) for item in items)
+        columns = (left + np.cumsum([0, *map(self._width, items)])).tolist()
+        apart: dict[str, Block] = {}
+        drawn: dict[int, Block] = {}
+        for index, (item, column) in enumerate(zip(items, columns, strict=False)):
+            lines = self._captions(item)
+            for row, line in enumerate(lines, top - len(lines)):
+                self.grid.label(row, column, line, "caption left" if self._width(item) > 1 else "caption")
+            if isinstance(item, Show):
+                drawn[index] = self._draw_stage(item, top, column, apart)
+            elif isinstance(item, Words):
+                drawn[index] = self.grid.put(top, column, self.step.axes[item.axis].tolist(), "word")
+                beside = self._stage_beside(items, index)
+                self.word_lists.append(WordList(drawn[index], item.axis, beside, column=item.column))
+            elif isinstance(item, Listing):
+                drawn[index] = self.grid.put(top, column, item.values, item.role)
+                drawn[index].highlights = list(item.highlights)
+
+        for index, block in drawn.items():
+            item = items[index]
+            if isinstance(item, Show) and (item.worked_again or not block.is_repeat):
+                self._to_work_out.append((block, dict(self._nearby)))
+        self._draw_operators(items, columns, drawn, top)
+        self.reach_past(columns[-1] - 1)
+        self.row = max(block.rows.stop for block in drawn.values()) + self._foot_rows
+        return list(drawn.values())
+
+    def _draw_operators(self, items: list[Item], columns: list[int], drawn: dict[int, Block], top: int) -> None:
+        """All at one height, halfway down the shortest block beside any of them."""
+        operators = {index: item for index, item in enumerate(items) if isinstance(item, str) and item}
+        heights = [len(block.values) for index, block in drawn.items() if {index - 1, index + 1} & operators.keys()]
+        for index, text in operators.items():
+            self.grid.label(top + min(_OPERATOR_DEPTH, (min(heights) - 1) // 2), columns[index], text, "caption")
+
+    @staticmethod
+    def _stage_beside(items: list[Item], index: int) -> str:
+        nearest_first = [*items[index + 1 : index + 2], *items[:index][::-1], *items[index + 2 :]]
+        return next((item.stage for item in nearest_first if isinstance(item, Show)), "")
+
+    def _draw_stage(self, item: Show, top: int, left: int, apart: dict[str, Block]) -> Block:
+        values, part = self._values(item), slice(None)
+        if item.column is not None and values.shape[1] > 1:
+            part = slice(item.column, item.column + 1)
+        values = values[:, part]
+        height, width = values.shape
+        if column_axis := self._axes(item)[1]:
+            header = self.grid.put(top - 1, left, [self.step.axes[column_axis].tolist()[part]], "word")
+            self.word_lists.append(WordList(header, column_axis, item.stage, part))
+        self.grid.frames.append(Area(top, left, top + height - 1, left + width - 1))
+        align = " left" if width > 1 else ""
+        self.grid.label(top + height, left, f"1 x {height}" if item.lying else f"{height} x {width}", "shape" + align)
+        self.grid.label(top + height + 1, left, public_name(item.stage) + (".T" if item.turned else ""), "name" + align)
+
+        if block := apart.get(item.stage):
+            block.columns, block.values = np.append(block.columns, left), np.hstack((block.values, values))
+            return block
+        block = Block(self.grid.name, top, np.arange(left, left + width), values, item.role, stage=item.stage)
+        block.turned = item.turned
+        home = self.homes.setdefault(item.stage, block)
+        if home is not block:
+            block.is_repeat, block.operation, block.operands = True, COPY, (home,)
+        if item.column is not None:
+            apart[item.stage] = block
+        self.grid.blocks.append(block)
+        self._nearby[item.stage] = block
+        return block

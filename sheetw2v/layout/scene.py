@@ -1,21 +1,21 @@
-"""What one walkthrough sheet shows: a step, and the stretch of text around it."""
+"""What one step's sheet shows: the step, and the stretch of text around it."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from sheetw2v.arrays import Array
 from sheetw2v.engine.corpus import Corpus
-from sheetw2v.engine.model import stages
-from sheetw2v.engine.settings import Settings
-from sheetw2v.engine.training import Record
-from sheetw2v.errors import InputError
+from sheetw2v.engine.frames import RecordedStep
+from sheetw2v.engine.model import Axis
+from sheetw2v.narration.text import dropped_words, text_size
 
-_BAND_COLUMNS = 25
-_ONE_HOT_ROWS = 100
-_MOST_WINDOWS = 30
-_WORDS_ACROSS = 20
+MOST_WINDOWS = 10  # as in the original
+BAND_COLUMNS = 22  # one-hots side by side; with the words and the frame they end at column Z
+_WORDS_ACROSS = 18
+_QUOTED_SENTENCES, _QUOTED_WORDS = 10, 200  # up to this size a text is quoted whole
+_QUOTE_MARGIN = 20  # words on each side of the drawn windows
 
 
 class Window(NamedTuple):
@@ -23,106 +23,98 @@ class Window(NamedTuple):
     line: list[str]  # the words drawn in its row
     start: int  # of the window in the line
     target: int  # position in the line
-    ids: Array  # the target, then the context words
+    one_hots: pd.DataFrame  # a column for the target, then for each context word
 
 
 @dataclass(frozen=True)
 class Scene:
-    model: str
-    objective: str
-    words: tuple[str, ...]
-    record: Record
+    step: RecordedStep
     windows: list[Window]
+    window_count: int  # of the whole text
     sentences: list[str]
-    band: int  # windows in a row of one-hots
-    text_size: str = ""
-    stretch: str = ""  # says which part is drawn, when that is not all
-    weight_range: str = "-1 to 1"
+    text_size: str
+    fingerprint: str
+    weight_range: str
+
+    @property
+    def own_window(self) -> Window:
+        return next(window for window in self.windows if window.number == self.step.window)
+
+    @property
+    def title(self) -> str:
+        """How headings name the step: by its window, as the original does, and in full where that is not enough."""
+        step = self.step
+        if step.number == step.window:
+            return f"#{step.window}"
+        return f"#{step.window} (step {step.number}, epoch {step.epoch})"
 
 
-def _widest_window(corpus: Corpus) -> int:
+def widest_window(corpus: Corpus) -> int:
     return int((corpus.windows[:, 2] - corpus.windows[:, 0]).max())
 
 
-def _band(corpus: Corpus) -> int:
-    return max(1, _BAND_COLUMNS // _widest_window(corpus))
-
-
-def shown_windows(corpus: Corpus, window: int) -> range:
-    """All windows if they fit on a page, or else a page of them with this one in it. Counts from 1."""
-    count = min(_MOST_WINDOWS, _band(corpus) * max(1, _ONE_HOT_ROWS // (len(corpus.words) + 3)))
+def windows_around(corpus: Corpus, window: int, count: int) -> range:
     total = len(corpus.windows)
     first = max(1, min(window - count // 2, total - count + 1))
     return range(first, min(total, first + count - 1) + 1)
 
 
-def build_scene(corpus: Corpus, settings: Settings, record: Record, given: bool, alone: bool = False) -> Scene:
-    """`given` says that the user chose the weights. `alone` draws just the step's own window, as in a chain."""
-    shown = range(record.window, record.window + 1) if alone else shown_windows(corpus, record.window)
-    first, last = int(corpus.windows[shown[0] - 1, 0]), int(corpus.windows[shown[-1] - 1, 2])
-    windows = []
-    for number in shown:
-        start, target, end = corpus.windows[number - 1].tolist()
-        sentence = corpus.sentence_at(target)
-        opening, closing = corpus.bounds[sentence : sentence + 2].tolist()
-        if closing - opening > _WORDS_ACROSS:
-            opening, closing = max(opening, first), min(closing, last)
-        ids = np.concatenate(corpus.target_and_context(number - 1))
-        windows.append(Window(number, corpus.spell(opening, closing), start - opening, target - opening, ids))
+def drawn_windows(corpus: Corpus, window: int) -> range:
+    """All of a short text's windows, or else one band of them with this one in it. Counts from 1."""
+    if len(corpus.windows) <= MOST_WINDOWS and len(corpus.words) <= _QUOTED_WORDS:
+        return range(1, len(corpus.windows) + 1)
+    return windows_around(corpus, window, min(MOST_WINDOWS, max(1, BAND_COLUMNS // widest_window(corpus))))
 
-    total = len(corpus.windows)
-    sentences = []
-    quoted = dict.fromkeys(corpus.sentence_at(corpus.windows[number - 1, 1]) for number in shown)
-    if len(shown) == total and len(corpus.bounds) <= _MOST_WINDOWS:  # one-word sentences too, which have no window
-        quoted, first, last = dict.fromkeys(range(len(corpus.bounds) - 1)), 0, len(corpus.ids)
-    for sentence in quoted:
-        opening, closing = corpus.bounds[sentence : sentence + 2].tolist()
-        start, end = max(opening, first - _WORDS_ACROSS), min(closing, last + _WORDS_ACROSS)
-        sentences.append(" ".join(["…"] * (start > opening) + corpus.spell(start, end) + ["…"] * (end < closing)))
-    part = f"windows #{shown[0]} to #{shown[-1]}" if len(shown) > 1 else f"window #{shown[0]}"
+
+def build_scene(corpus: Corpus, step: RecordedStep, weight_range: str, alone: bool = False) -> Scene:
+    """`alone` draws just the step's own window, as in a chain."""
+    drawn = range(step.window, step.window + 1) if alone else drawn_windows(corpus, step.window)
+    is_short = len(corpus.bounds) - 1 <= _QUOTED_SENTENCES and len(corpus.ids) <= _QUOTED_WORDS
+    size = text_size(corpus)
+    if corpus.dropped_words:
+        size += f", after dropping {dropped_words(corpus)}"
     return Scene(
-        model=settings.model,
-        objective=settings.objective,
-        words=corpus.words,
-        record=record,
-        windows=windows,
-        sentences=sentences,
-        band=_band(corpus),
-        weight_range="given" if given else "-1 to 1",
-        text_size=describe(corpus) + (f", after dropping {dropped(corpus)}" if corpus.dropped_words else ""),
-        stretch=f"This sheet draws {part} of {total:,}; training uses them all." if len(shown) < total else "",
+        step=step,
+        windows=[_window(corpus, number, drawn, step.axes[Axis.WORDS]) for number in drawn],
+        window_count=len(corpus.windows),
+        sentences=_whole_text(corpus) if is_short and not alone else _quotes(corpus, drawn),
+        text_size=size,
+        fingerprint=corpus.fingerprint,
+        weight_range=weight_range,
     )
 
 
-def describe(corpus: Corpus) -> str:
-    return (
-        f"{len(corpus.ids):,} words ({len(corpus.words):,} distinct) in {counted(len(corpus.bounds) - 1, 'sentence')}"
-    )
+def _stretch(corpus: Corpus, drawn: range) -> tuple[int, int]:
+    """Where the drawn windows start and end in the text."""
+    return int(corpus.windows[drawn[0] - 1, 0]), int(corpus.windows[drawn[-1] - 1, 2])
 
 
-def dropped(corpus: Corpus) -> str:
-    return f"{counted(corpus.dropped_tokens, 'word')} ({corpus.dropped_words:,} distinct)"
+def _window(corpus: Corpus, number: int, drawn: range, words: pd.Index) -> Window:
+    start, target, _ = corpus.windows[number - 1].tolist()
+    sentence = corpus.sentence_at(target)
+    opening, closing = corpus.bounds[sentence : sentence + 2].tolist()
+    if closing - opening > _WORDS_ACROSS:
+        first, last = _stretch(corpus, drawn)
+        opening, closing = max(opening, first), min(closing, last)
+    ids = np.concatenate(corpus.target_and_context(number - 1))
+    one_hots = pd.DataFrame(np.equal.outer(np.arange(len(words)), ids).astype(float), words, words[ids], copy=False)
+    return Window(number, corpus.words_between(opening, closing), start - opening, target - opening, one_hots)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _whole_text(corpus: Corpus) -> list[str]:
+    return [" ".join(corpus.words_between(*ends)) for ends in zip(corpus.bounds, corpus.bounds[1:], strict=False)]
 
 
-def check_size(corpus: Corpus, settings: Settings, steps: int, limit: int) -> None:
-    """Refuse an oversized output from its dimensions alone, before any work is done."""
-    words, size = len(corpus.words), settings.vector_size
-    context = _widest_window(corpus) - 1
-    predicted = context if settings.model == "skipgram" else 1
-    one_hots = words * (context + 3)
-    head = 4 * words * predicted
-    if "picks" in stages(settings.model, settings.objective):
-        per_word = 1 + settings.negative if settings.objective == "negative" else len(corpus.ids).bit_length() * 2
-        head = predicted * per_word * (size + 14) + 8 * words
-    cells = steps * (11 * words * size + 14 * words + one_hots + head)
-    cells += one_hots * (len(shown_windows(corpus, 1)) - 1) + words * (size + 14)
-    if cells > limit:
-        remedy = "a shorter --step range, " if steps > 1 else ""
-        raise InputError(
-            f"the output would have about {cells:,} cells and the limit is {limit:,}; "
-            f"use {remedy}a lower --max-vocab or a smaller --vector-size"
-        )
+def _quotes(corpus: Corpus, drawn: range) -> list[str]:
+    first, last = _stretch(corpus, drawn)
+    quotes = []
+    for sentence in dict.fromkeys(corpus.sentence_at(corpus.windows[number - 1, 1]) for number in drawn):
+        opening, closing = corpus.bounds[sentence : sentence + 2].tolist()
+        start, end = max(opening, first - _QUOTE_MARGIN), min(closing, last + _QUOTE_MARGIN)
+        words = corpus.words_between(start, end)
+        if start > opening:
+            words.insert(0, "…")
+        if end < closing:
+            words.append("…")
+        quotes.append(" ".join(words))
+    return quotes

@@ -1,63 +1,66 @@
 """Prediction and error with the full softmax."""
 
-import numpy as np
+from dataclasses import replace
 
-from sheetw2v.engine.model import sides
-from sheetw2v.layout import captions
-from sheetw2v.layout.flow import LEFT, Flow, Item, listing
-from sheetw2v.layout.scene import Scene
-from sheetw2v.layout.text_sections import word_highlights
+from sheetw2v.base import original
+from sheetw2v.engine.model import AFTER, WINDOW_AXES, Axis
+from sheetw2v.layout.flow import Flow, Item, Show, Words, Wrap
+from sheetw2v.layout.notes import note, notes
+from sheetw2v.layout.page import LEFT
 
-_GROUP_COLUMNS = 5  # y_pred, the one-hot, the words, the diff and a gap
+_TITLE = "Calculate y_pred"
+_WORDS = Words(Axis.WORDS)
 
 
-def prediction(flow: Flow, scene: Scene, h: Item, W2: Item) -> None:
-    flow.subheading(
-        "Calculate y_pred",
-        "u = np.dot(h, W2).  Each word has a column in W2, and its score u says how well that column agrees with h.",
-        "y_pred = exp(u - max) / sum.  Softmax turns the scores into probabilities. "
-        "Taking off the largest score changes no result and keeps exp from overflowing.",
+def _working(suffix: str = "") -> list[Show]:
+    return [
+        Show("u_max" + suffix, "max(u)"),
+        Show("exp" + suffix, "exp(u - max)", lying=True),
+        Show("exp_sum" + suffix, "Sum of exp"),
+    ]
+
+
+def prediction(flow: Flow, h: Show, W2: Show, mirror: bool) -> None:
+    """With `mirror`, a step of the original's words and size keeps the original's addresses."""
+    u, y_pred = Show("u", "Output Layer", lying=True), Show("y_pred", "Softmax - y_pred", lying=True)
+    words, size = flow.step.axes[Axis.WORDS].tolist(), len(flow.step.axes[Axis.DIMENSIONS])
+    if not (mirror and words == original.WORDS and size == original.VECTOR_SIZE):
+        flow.subheading(_TITLE, *notes(flow, "u", "y_pred"))
+        flow.equation(h, "np.dot", W2, Wrap(), "=", _WORDS, u, *_working(), y_pred, _WORDS)
+        return
+    # The original has no row to spare for the title, and no column between u and y_pred for the working.
+    flow.grid.label(flow.row, LEFT, _TITLE, "subheading")
+    flow.grid.label(flow.row, LEFT + 5, note(flow, "u"), "note", span=11)
+    working: list[Item] = [
+        Words(Axis.WORDS),
+        replace(u, caption="u"),
+        *_working(),
+        replace(y_pred, caption="exp / sum", worked_again=True),
+        Words(Axis.WORDS),
+    ]
+    blocks = flow.equation(h, "np.dot", W2, "=", u, _WORDS, y_pred, "", *working)
+    first = blocks[-len(working)]
+    flow.grid.label(first.top - 2, first.area.left, note(flow, "y_pred"), "note", span=len(working))
+
+
+def error(flow: Flow) -> None:
+    truth = flow.step.variant.predicted
+    flow.note_beside_heading(
+        *notes(flow, "diffs", "EI", "loss"),
+        "Its formula writes ln(y_pred) as u - max - ln(sum), which still works when y_pred is too small to store.",
     )
-    flow.equation(
-        h,
-        "np.dot",
-        W2,
-        "=",
-        Item("u", "Output Layer", shape="rows"),
-        "",
-        Item("y_pred", "Softmax - y_pred", shape="rows"),
-        "",
-        listing(captions.TOKEN, scene.words, word_highlights(scene, 1)),
-        "",
-        Item("u_max", "max(u)"),
-        "",
-        Item("exp", "exp(u - max)", shape="rows"),
-        "",
-        Item("exp_sum", "Sum of exp"),
-    )
+    groups: list[Item] = []
+    for column in range(len(flow.step.axes[WINDOW_AXES[truth]])):
+        groups += [
+            Show("y_pred", "y_pred\nSoftmax", column=column),
+            Show(truth, f"w_c = {column + 1}" if truth == "context" else "Target", "whole", column=column),
+            Words(Axis.WORDS, column=column),
+            Show("diffs", "Diff", "value diffs", column=column),
+            "",
+        ]
+    flow.equation(*groups, Show("EI", "EI\nSum of Diff", "value EI"), _WORDS, "", Show("loss", "Loss"))
 
 
-def error_section(flow: Flow, scene: Scene) -> None:
-    truth = sides(scene.model)[1]
-    one_hots = flow.values[truth]
-    with flow.section(f"Error For #{scene.record.window}"):
-        flow.note(
-            flow.row - 1,
-            LEFT + 3,
-            "Diff = y_pred - one-hot.  How far each probability is from the word that is really there.",
-            "EI = sum of the Diffs.  One error for the whole window, so there is one update.",
-            f"Loss = -sum of ln(y_pred) at the {truth} word{'s' * (truth == 'context')}.  Training makes it smaller.",
-            "Its formula writes ln(y_pred) as u - max - ln(sum), which still works when y_pred is too small to store.",
-        )
-        flow.begin_equation()
-        top, lefts = flow.row, LEFT + 1 + _GROUP_COLUMNS * np.arange(one_hots.shape[1])
-        flow.place(Item("y_pred", "y_pred\nSoftmax"), top, lefts)
-        flow.place(Item(truth, "\n", "whole"), top, lefts + 1)
-        for number, left in enumerate(lefts.tolist(), 1):
-            flow.grid.label(top, left + 1, f"w_c = {number}" if truth == "context" else "Target", "caption")
-            words = listing(f"\n{captions.TOKEN}", scene.words, [(one_hots[:, number - 1] == 1, truth)])
-            flow.place(words, top, np.array([left + 2]))
-        flow.place(Item("diffs", "\nDiff", "value diffs"), top, lefts + 3)
-        EI = flow.place(Item("EI", "EI\nSum of Diff", "value EI"), top, lefts[-1:] + _GROUP_COLUMNS)
-        flow.place(Item("loss", "\nLoss"), top, EI.columns + 2)
-        flow.row = EI.rows.stop + 1
+def prediction_again(flow: Flow, h: Show) -> None:
+    u, y_pred = Show("u" + AFTER, "Scores", lying=True), Show("y_pred" + AFTER, "Probabilities", lying=True)
+    flow.equation(h, "", _WORDS, u, *_working(AFTER), y_pred, _WORDS)

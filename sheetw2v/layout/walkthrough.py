@@ -1,168 +1,155 @@
 """The sheet for one step, section by section."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from sheetw2v.engine.model import stages
+from sheetw2v.engine.model import CARRIED_OVER, WINDOW_AXES, Axis
 from sheetw2v.engine.operations import COPY
-from sheetw2v.grid.grid import Grid
-from sheetw2v.layout import captions, logistic_sections, softmax_sections
-from sheetw2v.layout.flow import LEFT, Flow, Item
+from sheetw2v.engine.text_frames import marker
+from sheetw2v.grid.grid import Block, Grid, Link
+from sheetw2v.layout import captions, learning_sections, logistic_sections, softmax_sections
+from sheetw2v.layout.choices import WordCells, invitation, offer_choices
+from sheetw2v.layout.colours import colour, legend
+from sheetw2v.layout.flow import Flow, Listing, Show, Words, Wrap
+from sheetw2v.layout.notes import notes
+from sheetw2v.layout.page import LEFT
 from sheetw2v.layout.scene import Scene
-from sheetw2v.layout.text_sections import (
-    corpus_section,
-    one_hot_section,
-    window_section,
-    word_columns,
-    word_highlights,
-)
+from sheetw2v.layout.text_sections import corpus_section, one_hot_section, window_section
+from sheetw2v.narration.stages import WHY_TWO_MATRICES
 
 CREDIT = 'Made with sheetw2v, after Derek Chia\'s Google Sheet "Word2Vec Implementation" (2018).'
-_CARRIED_OVER = {"W1": "W1_new", "W2": "W2_new", "learning_rate": "learning_rate"}
+_LINK_COLUMNS = 2
+_ROWS_IN_VIEW = 24  # a link selects this much of its section, which makes a program scroll to all of it
 
 
-def chain(scenes: Sequence[Scene]) -> list[Grid]:
-    """A sheet per step. Where two steps are consecutive, the later starts from the cells of the earlier."""
-    flows: dict[int, Flow] = {}
-    for scene in scenes:
-        flows[scene.record.number] = walkthrough(scene, flows.get(scene.record.number - 1))
-    return [flow.grid for flow in flows.values()]
+@dataclass(frozen=True)
+class Purpose:
+    """What a step's sheet is for."""
+
+    previous: Flow | None = None  # the sheet whose updated weights it starts from
+    has_choices: bool = False  # its words are drop-downs
+    windows_sheet: str = ""  # the name of the sheet that lists the windows not drawn here
+    preface: Callable[[Flow], None] | None = None  # goes on top, and makes the sheet an exercise
+
+    @property
+    def given_role(self) -> str:
+        return "" if self.previous or self.preface else "editable"
 
 
-def walkthrough(scene: Scene, previous: Flow | None = None, preface: Callable[[Flow], None] | None = None) -> Flow:
-    """A `preface` goes on top and makes the sheet an exercise, in which no given is there to be changed."""
-    flow = Flow(f"Step {scene.record.number}", scene.record.values)
-    flow.grid.label(1, LEFT, CREDIT, "aside left")
-    flow.row = 2
-    if preface:
-        preface(flow)
-    given = "" if previous or preface else "editable"
-    unused = {"editable", "hidden", "diffs", "EI", "dW2", "EH", "dW1"} if preface else {"answer"}
-    unused |= set() if scene.objective == "negative" else {"negative"}
-    legend = {role: meaning for role, meaning in captions.COLOURS.items() if role not in unused}
-    head = softmax_sections if scene.objective == "softmax" else logistic_sections
+def walkthrough(scene: Scene, purpose: Purpose) -> tuple[Flow, list[Grid]]:
+    """The step's sheet, and any others that its formulas need."""
+    is_exercise = purpose.preface is not None
+    flow = Flow(scene.step, spare_foot_rows=1 if is_exercise else 0)
+    if purpose.preface:
+        purpose.preface(flow)
+    corpus_section(flow, scene, purpose.windows_sheet)
+    window_rows = window_section(flow, scene, {} if purpose.previous else legend(flow, is_exercise))
+    band = one_hot_section(flow, scene)
+    # The names beneath the blocks take the rows that the original leaves empty between these sections.
+    with flow.section(captions.ARCHITECTURE[scene.step.variant.model], "Forward pass", gap=0):
+        flow.note_beside_heading(WHY_TWO_MATRICES)
+        chosen = _parameters(flow, scene, purpose)
+        questions = _forward_pass(flow, purpose)
+    with flow.section(f"{captions.ERROR} {scene.title}", "Error", gap=0):
+        if scene.step.variant.objective == "softmax":
+            softmax_sections.error(flow)
+        else:
+            logistic_sections.error(flow)
+    with flow.section(f"{captions.BACKPROPAGATION} {scene.title}", "Backpropagation"):
+        learning_sections.backpropagation(flow)
+    with flow.section(f"{captions.UPDATE} {scene.title}", "Update"):
+        learning_sections.update(flow, purpose.given_role)
+    if not is_exercise:
+        with flow.section(f"{captions.EFFECT} {scene.title}", "What changed"):
+            learning_sections.effect(flow)
+    _about(flow, scene)
+    _links(flow)
 
-    corpus_section(flow, scene)
-    window_section(flow, scene, {} if previous else legend)
-    one_hot_section(flow, scene)
-    with flow.section(captions.ARCHITECTURE[scene.model], "heading"):
-        _parameters(flow, scene, previous)
-        _hidden_layer(flow, scene, given)
-        if head is logistic_sections:
-            logistic_sections.questions(flow, scene)
-        h = Item("h", "Hidden Layer - h", "value hidden", "rows")
-        head.prediction(flow, scene, h, Item("W2", "Weight 2 - W2", f"value {given}", "matrix"))
-    head.error_section(flow, scene)
-    _backpropagation(flow, scene)
-    _update(flow, scene, given)
-
-    # LibreOffice prints no further than the last column with content, which would cut off the widest frame.
-    flow.grid.label(1, max(frame.right for frame in flow.grid.frames), " ")
-
-    flow.connect(stages(scene.model, scene.objective))
-    if previous:
-        for name, source in _CARRIED_OVER.items():
-            flow.homes[name].operation, flow.homes[name].operands = COPY, (previous.homes[source],)
-    return flow
-
-
-def _parameters(flow: Flow, scene: Scene, previous: Flow | None) -> None:
-    record, grid, top, column = scene.record, flow.grid, flow.row, LEFT + 4
-    grid.label(top, LEFT, f"{captions.FORWARD}{record.window}", "subheading")
-    origin = ""
-    if previous:
-        origin = f" Its starting weights are formulas on the updated weights of sheet '{previous.grid.name}'."
-    elif record.number > 1:
-        before = "step 1" if record.number == 2 else f"steps 1 to {record.number - 1}"
-        origin = f" Its starting weights are the stored result of {before}."
-    flow.note(top, column, f"Step {record.number} of training: epoch {record.epoch}, window #{record.window}.{origin}")
-    grid.label(top + 1, LEFT, captions.VECTOR_SIZE, "subheading")
-    grid.put(top + 1, column, np.array([len(record.values["h"])]), "whole caption")
-    grid.label(top + 2, LEFT, "Random initialisation (Range)", "subheading")
-    grid.label(top + 2, column, scene.weight_range, "caption")
-    flow.row += 4
+    flow.connect()
+    if purpose.previous:
+        for name, source in CARRIED_OVER.items():
+            flow.homes[name].operation, flow.homes[name].operands = COPY, (purpose.previous.homes[source],)
+    cells = WordCells(chosen, window_rows, band, questions)
+    helpers = offer_choices(flow, cells, scene.own_window) if purpose.has_choices else []
+    colour(flow, cells, follow_choices=purpose.has_choices)
+    return flow, helpers
 
 
-def _hidden_layer(flow: Flow, scene: Scene, given: str) -> None:
-    highlights = word_highlights(scene, 0)
-    flow.subheading(
-        "Calculate Hidden Layer",
-        "h = np.dot(w_t, W1).  The one-hot picks out the target's row of W1, which is that word's embedding."
-        if scene.model == "skipgram"
-        else "h = np.dot(w_t, W1).  w_t is the mean of the C context one-hots, so h is the mean of their embeddings, "
-        "the rows of W1.",
-    )
+def _parameters(flow: Flow, scene: Scene, purpose: Purpose) -> dict[str, Block]:
+    """Returns the rows of the target word and of the context words."""
+    step, grid, column = scene.step, flow.grid, LEFT + 4
+    where = f"Step {step.number} of training: epoch {step.epoch}, window #{step.window}."
+    if purpose.previous:
+        where += f" Its starting weights are formulas on the updated weights of sheet '{purpose.previous.grid.name}'."
+    elif step.number > 1:
+        before = "step 1" if step.number == 2 else f"steps 1 to {step.number - 1}"
+        where += f" Its starting weights are the stored result of {before}."
+    flow.subheading(f"{captions.FORWARD} {scene.title}", where)
+
+    top = flow.row
+    grid.label(top, LEFT, captions.VECTOR_SIZE, "subheading")
+    grid.put(top, column, np.array([len(step.axes[Axis.DIMENSIONS])]), "whole caption")
+    grid.label(top + 1, LEFT, "Random initialisation (Range)", "subheading")
+    grid.label(top + 1, column, scene.weight_range, "caption")
+
+    left = column + 2
+    chosen = {
+        "target": grid.put(top + 1, left, [step.axes[WINDOW_AXES["target"]].tolist()], "word target"),
+        "context": grid.put(top + 1, left + 1, [step.axes[WINDOW_AXES["context"]].tolist()], "word context"),
+    }
+    right = chosen["context"].area.right
+    grid.put(top, left, [[marker(offset) for offset in range(right - left + 1)]], "caption")
+    flow.reach_past(right)
+    if purpose.has_choices:
+        flow.note(top + 2, left, invitation(flow))
+    flow.row += 3
+    return chosen
+
+
+def _forward_pass(flow: Flow, purpose: Purpose) -> logistic_sections.QuestionTable | None:
+    h = Show("h", "Hidden Layer - h", "value hidden", lying=True)
+    W2 = Show("W2", "Weight 2 - W2", f"value {purpose.given_role}")
+    flow.subheading("Calculate Hidden Layer", *notes(flow, "h"))
     flow.equation(
-        *word_columns(scene, highlights),
-        Item("w_t", "Input - w_t", _input_role(scene), "rows", highlights),
+        Listing(captions.NUMBER, np.arange(len(flow.step.axes[Axis.WORDS])), "whole"),
+        Words(Axis.WORDS),
+        Show("w_t", "Input - w_t", learning_sections.input_role(flow), lying=True),
         "np.dot",
-        Item("W1", "Weight 1 - W1", f"value {given}", "matrix", [(highlights[0][0], "hidden")]),
+        Show("W1", "Weight 1 - W1", f"value {purpose.given_role}"),
+        Wrap(),
         "=",
-        Item("h", "Hidden Layer - h", "value hidden", "rows"),
+        h,
         left=LEFT,
     )
-    flow.row += 1
+    if flow.step.variant.objective == "softmax":
+        softmax_sections.prediction(flow, h, W2, mirror=purpose.preface is None)
+        return None
+    questions = logistic_sections.questions(flow)
+    logistic_sections.prediction(flow, h, W2)
+    return questions
 
 
-def _input_role(scene: Scene) -> str:
-    return "whole" if scene.model == "skipgram" else "sparse"
+def _about(flow: Flow, scene: Scene) -> None:
+    """The fingerprint lets `diff` tell apart two texts that differ outside the drawn windows."""
+    with flow.section(captions.ABOUT, role="subheading", gap=0):
+        flow.grid.page_starts.pop()
+        flow.line(CREDIT, role="paragraph")
+        for caption, value in ((captions.WINDOW_COUNT, scene.window_count), (captions.FINGERPRINT, scene.fingerprint)):
+            flow.grid.label(flow.row, LEFT, caption, "aside left")
+            flow.grid.label(flow.row, LEFT + 3, str(value), "aside left")
+            flow.row += 1
 
 
-def _backpropagation(flow: Flow, scene: Scene) -> None:
-    number = "value" if scene.objective == "softmax" else "sparse"
-    EI = Item("EI", "EI\nSum of Diff", f"{number} EI", "columns")
-    with flow.section(f"Backpropagation for #{scene.record.window}"):
-        flow.note(
-            flow.row - 1, LEFT + 3, "Delta for W2 = np.outer(h, EI).  How the loss changes with each weight of W2."
-        )
-        flow.equation(
-            Item("h", "Hidden Layer", "value hidden", "columns"),
-            "np.outer",
-            EI,
-            "=",
-            Item("dW2", "Delta for W2", f"{number} dW2", "matrix"),
-        )
-        flow.line("EH = np.dot(W2, EI).  The error passes back to h through W2 as it was before the update.")
-        flow.equation(
-            Item("W2", "Weight (W2)", shape="matrix"),
-            "np.dot",
-            EI,
-            "=",
-            Item("EH", "np.dot(W2, EI)", "value EH", "columns"),
-        )
-        flow.line(
-            "Delta for W1 = np.outer(w_t, EH).  "
-            + (
-                "Only the target's row took part, so only that row gets the error."
-                if scene.model == "skipgram"
-                else "Each context word's row gets its share, 1/C, of the error."
-            )
-        )
-        flow.equation(
-            Item("w_t", "\nw_t", _input_role(scene), "columns", word_highlights(scene, 0)),
-            "np.outer",
-            Item("EH", "\nnp.dot(W2, EI)", "value EH", "columns"),
-            "=",
-            Item("dW1", "Delta for W1\nnp.outer(w_t, np.dot(W2, EI))", "sparse dW1", "matrix"),
-        )
-        flow.row += 1
-
-
-def _update(flow: Flow, scene: Scene, given: str) -> None:
-    with flow.section(f"Updated weights after backpropagation for #{scene.record.window}"):
-        for name, rate_role, meaning in (
-            ("W1", given, "Each weight takes a small step against its gradient. The rows of W1 are the embeddings."),
-            ("W2", "", "The next step starts from both updated matrices."),
-        ):
-            flow.line(f"{name} = {name} - learning rate x Delta for {name}.  {meaning}")
-            flow.equation(
-                Item(name, f"Weight ({name})", "precise", "matrix"),
-                "-",
-                Item("learning_rate", "Learning Rate", rate_role),
-                "x",
-                Item(f"d{name}", f"Delta for {name}", f"precise d{name}", "matrix"),
-                "=",
-                Item(f"{name}_new", f"Updated Weight ({name})", "precise", "matrix"),
-                wraps=True,
-            )
+def _links(flow: Flow) -> None:
+    grid = flow.grid
+    column = LEFT
+    for text, area in flow.sections.items():
+        span = _LINK_COLUMNS if len(text) > len("One-hots") else 1
+        grid.label(1, column, text, "link", span)
+        grid.links.append(Link(1, column, area._replace(bottom=min(area.bottom, area.top + _ROWS_IN_VIEW), right=LEFT)))
+        column += span
+    grid.frozen_rows = 1
+    # LibreOffice prints no further than the last column with content, which would cut off the widest frame.
+    grid.label(1, max(column, *(frame.right for frame in grid.frames)), " ")

@@ -5,7 +5,7 @@ import io
 import re
 from itertools import pairwise
 
-from sheetw2v.addresses import LAST_COLUMN, ROW_STRIDE, column_letters
+from sheetw2v.base.addresses import LAST_COLUMN, cell_number, column_letters
 from sheetw2v.reading.table import Table
 
 Rows = dict[int, dict[int, str]]
@@ -23,7 +23,7 @@ def delimited_table(text: str, delimiter: str, published: bool) -> Table:
     if published:
         rows = _as_displayed(rows)
     return Table(
-        "", {}, {number * ROW_STRIDE + column: cell for number, row in rows.items() for column, cell in row.items()}
+        "", {}, {cell_number(number, column): cell for number, row in rows.items() for column, cell in row.items()}
     )
 
 

@@ -1,187 +1,230 @@
-"""What a sheet says about itself: its text, variant, step and sizes."""
+"""What a sheet says about itself: its text, variant, step and sizes.
+
+A user's sentences and a student's name stand above the last window heading. Below it there are only single words,
+and every heading has a space in it, so nothing that a user wrote can pass for one.
+"""
 
 import re
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-import numpy as np
+from sheetw2v.base import limits
+from sheetw2v.engine.model import Variant
+from sheetw2v.reading import captions
+from sheetw2v.reading.table import Cell, Table, normal
 
-from sheetw2v import limits
-from sheetw2v.addresses import ROW_STRIDE
-from sheetw2v.engine.model import output_columns, sides, stages
-from sheetw2v.engine.training import Record
-from sheetw2v.layout import captions
-from sheetw2v.layout.scene import Scene, Window
-from sheetw2v.reading.table import Table, normal
-
-_MARKER = re.compile(r"x\S?|y ?\(c ?= ?\d+\)")
-_WINDOW_NUMBER = re.compile(r"# ?(\d{1,9})")
-_MOST_QUESTIONS = 2 * limits.WINDOW * (limits.NEGATIVES + 1)
+_TOP = Cell(0, 0)
 
 
 class Fact(NamedTuple):
-    value: Any  # None where the sheet does not say
-    key: int = 0  # the cell that says it
+    value: Any = None  # None where the sheet does not say
+    cell: Cell | None = None  # where it says so
+
+
+@dataclass(frozen=True)
+class Preface:
+    """What an exercise has above the corpus."""
+
+    student: str
+    asked: str
+    is_key: bool
 
 
 @dataclass(frozen=True)
 class Outline:
+    headings: dict[str, Cell]  # by section, in reading order
+    preface: Preface
     sentences: list[Fact]
     words: list[Fact]
     windows: dict[int, list[Fact]]  # the target, then the context words
     window_count: Fact
+    fingerprint: Fact
     model: Fact
     objective: Fact
     vector_size: Fact
-    questions: Fact  # how many columns of W2 a logistic head consults
     step: Fact
     window: Fact
-    band: int
+    shapes: dict[Cell, tuple[int, int]]  # every cell that states one
+    names_its_stages: bool  # as from format 2
+
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.model.value or "skipgram", self.objective.value or "softmax")
+
+    def section_at(self, row: int) -> str:
+        return next((name for name, cell in reversed(self.headings.items()) if cell.row <= row), "")
+
+    def end_of_section(self, row: int, last_row: int) -> int:
+        """The first row after the section that has this one."""
+        return next((cell.row for cell in self.headings.values() if cell.row > row), last_row + 1)
 
 
 def read_outline(table: Table) -> Outline | None:
     """None for a sheet that is no walkthrough."""
-    model = _choice(table, captions.ARCHITECTURE)
-    words, windows = _vocabulary(table), _windows(table)
+    start = max(table.find(captions.WINDOWS), default=_TOP)
+    model = _choice(table, captions.MODELS, start)
+    headings = _headings(table, start, model)
+    words, windows = _vocabulary(table, headings.get("one_hot", start)), _windows(table, headings)
     if len(words) < 2 or not (windows or model.value):
         return None
-    window = _whole(table, re.escape(normal(captions.FORWARD)) + r" ?(\d{1,9})")
-    step = _whole(table, r"step (\d{1,15}) of training")
-    drawn = _whole(table, r".*this sheet draws .* of ([\d,]{1,12});")
-    last_window = Fact(max(windows, default=None), min(table.find(captions.WINDOWS), default=0))
-    objective = _choice(table, captions.QUESTIONS)
-    if model.value and not objective.value and table.search("calculate y_pred|softmax - y_pred"):
-        objective = Fact("softmax", model.key)
-    size = Fact(None)
-    for caption in table.find(captions.VECTOR_SIZE)[:1]:
-        sizes = (
-            Fact(int(table.numbers[key]), key)
-            for key in table.rest_of_row(caption)
-            if 1 <= table.numbers.get(key, 0) <= limits.VECTOR_SIZE
-        )
-        size = next(sizes, size)
-    if model.value and not size.value:
-        size = _whole(table, rf"{len(words)} x ([1-9]\d{{0,2}})$")
+    shapes = {
+        cell: (int(match[1]), int(match[2]))
+        for cell, match in table.matching(captions.SHAPE).items()
+        if cell > (model.cell or Cell(table.last_row + 1, 0))
+    }
+    size = _vector_size(table, start, shapes, len(words))
     if len(words) > limits.VOCABULARY or len(words) * (size.value or 1) > limits.WORKBOOK_CELLS // 10:
         return None
+
+    objective = _choice(table, captions.OBJECTIVES, start)
+    if model.value and not objective.value and any(_first(table, sign, start) for sign in captions.SOFTMAX_SIGNS):
+        objective = Fact("softmax", model.cell)
+    names_its_stages = _names_its_stages(table, start, shapes)
+    window, step = _window_and_step(table, headings)
     return Outline(
-        sentences=_sentences(table),
+        headings=headings,
+        preface=_preface(table, headings.get("corpus", _TOP)),
+        sentences=_sentences(table, headings),
         words=words,
         windows=windows,
-        window_count=drawn if drawn.value else last_window,
+        window_count=_window_count(table, headings, windows, names_its_stages),
+        fingerprint=_beside(table, _first(table, captions.FINGERPRINT, start)),
         model=model,
         objective=objective,
         vector_size=size,
-        questions=_questions(table),
-        step=step if step.value else window,
+        step=step,
         window=window,
-        band=_band(table),
+        shapes=shapes,
+        names_its_stages=names_its_stages,
     )
 
 
-def _choice(table: Table, titles: dict[str, str]) -> Fact:
-    return next((Fact(name, key) for name, title in titles.items() for key in table.find(title)), Fact(None))
+def _first(table: Table, caption: str, after: Cell) -> Cell | None:
+    return next((cell for cell in table.find(caption) if cell > after), None)
 
 
-def _whole(table: Table, pattern: str) -> Fact:
-    found = table.search(pattern)
-    return Fact(int("0" + found[1][1].replace(",", "")), found[0]) if found else Fact(None)
+def _beside(table: Table, caption: Cell | None) -> Fact:
+    neighbours = table.rest_of_row(caption) if caption else []
+    return Fact(table.text(neighbours[0]), neighbours[0]) if neighbours else Fact()
 
 
-def _between(table: Table, opening: str, closing: str) -> tuple[int, list[int]]:
-    """A section's column, and its filled cells below the heading."""
-    starts, ends = table.find(opening), table.find(closing)
-    if not starts or not ends:
-        return 0, []
-    first, last = (starts[0] // ROW_STRIDE + 1) * ROW_STRIDE, ends[0] // ROW_STRIDE * ROW_STRIDE
-    return starts[0] % ROW_STRIDE, [key for key in table.filled if first <= key < last]
+def _choice(table: Table, titles: dict[str, str], after: Cell) -> Fact:
+    return next((Fact(name, cell) for name, title in titles.items() if (cell := _first(table, title, after))), Fact())
 
 
-def _sentences(table: Table) -> list[Fact]:
-    column, cells = _between(table, captions.CORPUS, captions.WINDOWS)
-    return [Fact(" ".join(table.text(key).split()), key) for key in cells if key % ROW_STRIDE == column]
+def _headings(table: Table, start: Cell, model: Fact) -> dict[str, Cell]:
+    found = {
+        "corpus": next((cell for cell in table.find(captions.CORPUS) if cell.column == start.column), None),
+        "windows": start if start != _TOP else None,
+        "one_hot": _first(table, captions.ONE_HOT, start),
+        "model": model.cell,
+        "about": _first(table, captions.ABOUT, start),
+    }
+    for name, pattern in captions.SECTIONS.items():
+        found[name] = next((cell for cell in table.matching(pattern) if cell > start), None)
+    return dict(sorted(((name, cell) for name, cell in found.items() if cell), key=lambda heading: heading[1]))
 
 
-def _vocabulary(table: Table) -> list[Fact]:
-    """The first list of tokens that is numbered from 0."""
+def _preface(table: Table, corpus: Cell) -> Preface:
+    def caption(text: str) -> Cell | None:
+        return next((cell for cell in table.find(text) if cell < corpus and cell.column == corpus.column), None)
+
+    student, asked = (_beside(table, caption(text)).value or "" for text in (captions.STUDENT, captions.ASKED))
+    return Preface(student, asked, is_key=caption(captions.KEY) is not None)
+
+
+def _between(table: Table, headings: dict[str, Cell], opening: str, closing: str) -> list[Cell]:
+    """A section's filled cells, below its heading."""
+    if opening not in headings or closing not in headings:
+        return []
+    return table.filled(headings[opening].row + 1, headings[closing].row - 1)
+
+
+def _sentences(table: Table, headings: dict[str, Cell]) -> list[Fact]:
+    cells = _between(table, headings, "corpus", "windows")
+    return [
+        Fact(" ".join(table.text(cell).split()), cell) for cell in cells if cell.column == headings["corpus"].column
+    ]
+
+
+def numbered_rows(table: Table, caption: Cell) -> list[int]:
+    """The rows that count up from 0 beneath a caption. A single stray number among them is passed over."""
     rows, columns = table.number_cells
-    for number in table.find(captions.NUMBER):
-        token = next((key for key in table.rest_of_row(number) if normal(table.text(key)) == "token"), 0)
-        words: list[Fact] = []
-        for row in rows[(columns == number % ROW_STRIDE) & (rows > number // ROW_STRIDE)].tolist() if token else ():
-            if table.numbers[row * ROW_STRIDE + number % ROW_STRIDE] != len(words):
-                break
-            key = row * ROW_STRIDE + token % ROW_STRIDE
-            words.append(Fact(table.text(key), key))
-        if words:
-            return words
+    numbered: list[int] = []
+    strays = 0
+    for row in rows[(columns == caption.column) & (rows > caption.row)].tolist():
+        if table.number(Cell(row, caption.column)) == len(numbered):
+            numbered.append(row)
+            strays = 0
+        elif strays or (table.number(Cell(row, caption.column)) == 0 and len(numbered) > 1):
+            break
+        else:
+            strays += 1
+    return numbered
+
+
+def _vocabulary(table: Table, after: Cell) -> list[Fact]:
+    """The first list of tokens that is numbered from 0."""
+    for number in (cell for cell in table.find(captions.NUMBER) if cell > after):
+        tokens = [cell for cell in table.rest_of_row(number) if normal(table.text(cell)) == normal(captions.TOKEN)]
+        if tokens and (rows := numbered_rows(table, number)):
+            cells = [Cell(row, tokens[0].column) for row in rows]
+            return [Fact(table.text(cell), cell) for cell in cells]
     return []
 
 
-def _windows(table: Table) -> dict[int, list[Fact]]:
-    column, cells = _between(table, captions.WINDOWS, captions.ONE_HOT)
+def _windows(table: Table, headings: dict[str, Cell]) -> dict[int, list[Fact]]:
+    """Each window has a row of words, and below it a row of markers. Both begin with its number."""
     windows: dict[int, list[Fact]] = {}
     number = word_row = 0
-    for row, keys in groupby(cells, lambda key: key // ROW_STRIDE):
-        label = _WINDOW_NUMBER.fullmatch(table.text(row * ROW_STRIDE + column))
+    for row, cells in groupby(_between(table, headings, "windows", "one_hot"), lambda cell: cell.row):
+        label = re.fullmatch(captions.WINDOW_NUMBER, table.text(Cell(row, headings["windows"].column)))
         if label and int(label[1]) != number:
             number, word_row = int(label[1]), row
             continue
-        markers = [(text[0], key) for key in keys if _MARKER.fullmatch(text := normal(table.text(key)))]
+        markers = [cell for cell in cells if re.fullmatch(captions.MARKER, normal(table.text(cell)))]
         if word_row and 1 < len(markers) <= 2 * limits.WINDOW + 1:
-            above = [key - (row - word_row) * ROW_STRIDE for _, key in sorted(markers)]
-            windows.setdefault(number, [Fact(table.text(key), key) for key in above])
+            markers.sort(key=lambda cell: not normal(table.text(cell)).startswith("x"))
+            above = [Cell(word_row, marker.column) for marker in markers]
+            windows.setdefault(number, [Fact(table.text(cell), cell) for cell in above])
     return windows
 
 
-def _band(table: Table) -> int:
-    """How many windows the first row of one-hots has."""
-    start = min(table.find(captions.ONE_HOT), default=0)
-    header = next((key for key in table.find(captions.TOKEN) if key > start), 0)
-    return max(1, sum(bool(_WINDOW_NUMBER.fullmatch(table.text(key))) for key in table.rest_of_row(header)))
+def _vector_size(table: Table, start: Cell, shapes: dict[Cell, tuple[int, int]], words: int) -> Fact:
+    caption = _first(table, captions.VECTOR_SIZE, start)
+    stated = [(table.number(cell) or 0, cell) for cell in table.rest_of_row(caption)] if caption else []
+    stated += [(width, cell) for cell, (height, width) in shapes.items() if height == words]
+    return next((Fact(int(size), cell) for size, cell in stated if 1 <= size <= limits.VECTOR_SIZE), Fact())
 
 
-def _questions(table: Table) -> Fact:
-    for caption in table.find(captions.PREDICTED):
-        for key, text in table.captions:
-            shape = key > caption and (key - caption) % ROW_STRIDE == 0 and re.fullmatch(r"([1-9]\d{0,3}) x 1", text)
-            if shape and int(shape[1]) <= _MOST_QUESTIONS:
-                return Fact(int(shape[1]), key)
-    return Fact(None)
+def _names_its_stages(table: Table, start: Cell, shapes: dict[Cell, tuple[int, int]]) -> bool:
+    """These names are no caption of format 1, and there no word stands beneath a shape."""
+    has_name = any(normal(table.text(cell.down())) in ("w1", "w2", "dw1", "dw2") for cell in shapes)
+    return has_name or any(cell > start for cell in table.matching(captions.SHAPE + " each"))
 
 
-def blank_scene(outline: Outline, table: Table) -> Scene:
-    """A scene with this sheet's shapes and no real numbers, whose layout says what to look for."""
-    model, objective = outline.model.value or "skipgram", outline.objective.value or "softmax"
-    words, size = len(outline.words), outline.vector_size.value or 1
-    widths = {number: len(shown) for number, shown in outline.windows.items()}
-    window = outline.window.value or min(widths, default=1)
-    widths.setdefault(window, 1 + max(1, sum(text.startswith("w_c =") for _, text in table.captions)))
-    outputs, questions = output_columns(objective, words), outline.questions.value or 1
-    values: dict[str, Any] = {
-        "target": np.zeros((words, 1)),
-        "context": np.zeros((words, widths[window] - 1)),
-        "W1": np.zeros((words, size)),
-        "W2": np.zeros((size, outputs)),
-        "learning_rate": np.array(0.0),
-        "counts": np.ones(words),
-        "columns": np.arange(outputs),
-        "picks": np.zeros(questions, dtype=int),
-        "labels": np.zeros((questions, 1)),
-    }
-    predicted = values[sides(model)[1]].shape[1]
-    values["owners"] = 1 + np.arange(questions) % predicted
-    variant = stages(model, objective)
-    for name, operation, operands, _ in variant.values():
-        if operation:
-            values[name] = np.asarray(operation.value(*(values[operand] for operand in operands)))
-    return Scene(
-        model=model,
-        objective=objective,
-        words=tuple(word.value for word in outline.words),
-        record=Record(outline.step.value or 1, 1, window, {name: values[name] for name in variant}),
-        windows=[Window(n, [""] * width, 0, 0, np.zeros(width, dtype=int)) for n, width in sorted(widths.items())],
-        sentences=[],
-        band=outline.band,
-    )
+def _window_and_step(table: Table, headings: dict[str, Cell]) -> tuple[Fact, Fact]:
+    if (cell := headings.get("forward")) is None:
+        return Fact(), Fact()
+    heading = table.matching(captions.SECTIONS["forward"])[cell]
+    window = Fact(int(heading["window"]), cell)
+    if heading["step"]:
+        return window, Fact(int(heading["step"]), cell)
+    for note, match in table.matching(captions.FORMAT_1_STEP).items():
+        if note.row == cell.row:
+            return window, Fact(int(match[1]), note)
+    return window, window
+
+
+def _window_count(table: Table, headings: dict[str, Cell], windows: dict[int, list[Fact]], is_stated: bool) -> Fact:
+    if is_stated:
+        stated = _beside(table, _first(table, captions.WINDOW_COUNT, headings.get("windows", _TOP)))
+        number = table.number(stated.cell) if stated.cell else None
+        return Fact() if number is None else Fact(int(number), stated.cell)
+    for note, match in table.matching(captions.FORMAT_1_WINDOW_COUNT).items():
+        if note.row == headings.get("corpus", _TOP).row:
+            return Fact(int("0" + match[1].replace(",", "")), note)
+    if "model" not in headings:  # cut off before it shows which format it has, and so whether these are all
+        return Fact()
+    return Fact(max(windows, default=None), headings.get("windows"))

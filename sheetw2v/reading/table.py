@@ -2,100 +2,161 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from sheetw2v.addresses import ROW_STRIDE, address
-from sheetw2v.arrays import Array
+from sheetw2v.base.addresses import address, cell_number, cell_position
+from sheetw2v.base.arrays import Array
 
 NO_VALUE = "=?"  # stands for a formula that was saved without its result
 _NUMBER = re.compile(r"[-+]?(?=[.,]?\d)\d{0,30}(?:[.,](\d*))?(?:[eE]([-+]?\d{1,2}))?", re.ASCII)
 _TYPED_SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "\u200b": None, "\u200e": None})
 _ERROR = re.compile(r"#(N/A|NV|[^\W\d_]+(/0)?[!?])|Err:\d+|#{3,}")
+_PAST_EVERY_CELL = 1 << 62
 
 
+class Cell(NamedTuple):
+    """Cells sort in reading order."""
+
+    row: int
+    column: int
+
+    @property
+    def address(self) -> str:
+        return address(self.row, self.column)
+
+    def down(self, rows: int = 1) -> "Cell":
+        return Cell(self.row + rows, self.column)
+
+
+@lru_cache(maxsize=1 << 16)
 def normal(text: str) -> str:
     """A caption as it is compared: letter case and spacing do not count."""
     return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
-def cell_address(key: int) -> str:
-    return address(*divmod(key, ROW_STRIDE))
+@lru_cache(maxsize=1 << 16)
+def _written_number(text: str) -> tuple[float, int] | None:
+    """The number that a text spells, and how many decimals it has."""
+    plain = (text if text.isascii() else normal(text.translate(_TYPED_SIGNS))).strip().removeprefix("'")
+    if plain.startswith("(") and plain.endswith(")"):
+        plain = f"-{plain[1:-1]}"
+    if match := _NUMBER.fullmatch(plain):
+        return float(plain.replace(",", ".")), max(0, len(match[1] or "") - int(match[2] or 0))
+    return None
 
 
 class Table:
-    """Cells are found by key, row * ROW_STRIDE + column. Text that spells a number counts as both."""
+    """Text that spells a number counts as both."""
 
     def __init__(self, name: str, numbers: dict[int, float], texts: dict[int, str]) -> None:
-        self.name, self.texts = name, texts
-        written = {}
+        """Both mappings are by `cell_number`."""
+        self.name, self._texts, self._numbers = name, texts, numbers
+        decimals = {}
         for key, text in texts.items():
-            plain = (text if text.isascii() else normal(text.translate(_TYPED_SIGNS))).strip().removeprefix("'")
-            if plain.startswith("(") and plain.endswith(")"):
-                plain = f"-{plain[1:-1]}"
-            if match := _NUMBER.fullmatch(plain):
-                numbers[key] = float(plain.replace(",", "."))
-                written[key] = max(0, len(match[1] or "") - int(match[2] or 0))
-        self.numbers = numbers
-        # A last entry past every cell saves each search a bounds check.
-        keys = np.fromiter([*numbers, 1 << 62], dtype=np.int64)
+            if written := _written_number(text):
+                numbers[key], decimals[key] = written
+        # The last entry saves each search a bounds check.
+        keys = np.fromiter([*numbers, _PAST_EVERY_CELL], dtype=np.int64)
         order = np.argsort(keys, kind="stable")
         self._keys = keys[order]
         self._values = np.fromiter([*numbers.values(), np.nan], dtype=float)[order]
         self._values[np.isinf(self._values)] = np.nan
         self._decimals = np.full(len(keys), -1)
-        self._decimals[np.searchsorted(self._keys, list(written))] = list(written.values())
+        self._decimals[np.searchsorted(self._keys, list(decimals))] = list(decimals.values())
+        only_text = np.fromiter(texts.keys() - decimals.keys(), dtype=np.int64)
+        self._filled = np.sort(np.concatenate((self._keys[:-1], only_text)))
+
+    def text(self, cell: Cell) -> str:
+        key = cell_number(*cell)
+        if key in self._texts:
+            return self._texts[key].strip()
+        return f"{self._numbers[key]:.15g}" if key in self._numbers else ""
+
+    def number(self, cell: Cell) -> float | None:
+        return self._numbers.get(cell_number(*cell))
 
     def block(self, rows: Array, columns: Array) -> tuple[Array, Array]:
         """The numbers there, or NaN; and the decimals written, or -1 where a number was not text."""
-        keys = np.add.outer(rows * ROW_STRIDE, columns)
+        keys = cell_number(rows[:, None], columns)
         slots = np.searchsorted(self._keys, keys)
         slots[self._keys[slots] != keys] = -1
         return self._values[slots], self._decimals[slots]
 
     @cached_property
     def number_cells(self) -> tuple[Array, Array]:
-        rows, columns = np.divmod(self._keys[:-1], ROW_STRIDE)
-        return rows, columns
+        """The row and the column of every number, in reading order."""
+        return cell_position(self._keys[:-1])
 
     @cached_property
-    def captions(self) -> list[tuple[int, str]]:
-        """Every text in reading order, in its normal form."""
-        return sorted((key, normal(text)) for key, text in self.texts.items() if key not in self.numbers)
-
-    def find(self, caption: str) -> list[int]:
-        wanted = normal(caption)
-        return [key for key, text in self.captions if text == wanted]
-
-    def search(self, pattern: str) -> tuple[int, re.Match[str]] | None:
-        """The first text whose normal form matches."""
-        matches = re.compile(pattern).match
-        return next(((key, match) for key, text in self.captions if (match := matches(text))), None)
-
-    def text(self, key: int) -> str:
-        return (
-            self.texts[key].strip() if key in self.texts else f"{self.numbers[key]:.15g}" if key in self.numbers else ""
-        )
-
-    @cached_property
-    def filled(self) -> list[int]:
-        return sorted(self.texts.keys() | self.numbers.keys())
-
-    @property
     def last_row(self) -> int:
-        return self.filled[-1] // ROW_STRIDE
+        return int(cell_position(self._filled[-1])[0]) if len(self._filled) else 0
 
-    def rest_of_row(self, key: int) -> Iterator[int]:
+    def filled(self, first_row: int = 1, last_row: int | None = None) -> list[Cell]:
+        """The cells that hold anything, in reading order."""
+        last_row = self.last_row if last_row is None else last_row
+        start, end = np.searchsorted(self._filled, (cell_number(first_row, 0), cell_number(last_row + 1, 0)))
+        rows, columns = cell_position(self._filled[start:end])
+        return list(map(Cell, rows.tolist(), columns.tolist()))
+
+    def rest_of_row(self, cell: Cell) -> list[Cell]:
         """The filled cells to the right of this one."""
-        end = (key // ROW_STRIDE + 1) * ROW_STRIDE
-        return iter(self.filled[bisect_left(self.filled, key + 1) : bisect_left(self.filled, end)])
+        return [other for other in self.filled(cell.row, cell.row) if other > cell]
 
-    def fault(self, key: int, errors_too: bool) -> str:
+    def filled_in_rows(self, rows: Array) -> Array:
+        """How many cells of each row hold anything."""
+        return self._count_in_rows(self._filled, rows)
+
+    def numbers_in_rows(self, rows: Array) -> Array:
+        return self._count_in_rows(self._keys, rows)
+
+    @staticmethod
+    def _count_in_rows(keys: Array, rows: Array) -> Array:
+        counts: Array = np.searchsorted(keys, cell_number(rows + 1, 0)) - np.searchsorted(keys, cell_number(rows, 0))
+        return counts
+
+    def numbers_in_column(self, column: int) -> int:
+        return int(self._column_counts[column]) if column < len(self._column_counts) else 0
+
+    @cached_property
+    def _column_counts(self) -> Array:
+        return np.bincount(self.number_cells[1])
+
+    def text_rows(self) -> dict[int, dict[int, str]]:
+        """Every filled cell as text, by row and then by column."""
+        rows: dict[int, dict[int, str]] = defaultdict(dict)
+        for cell in self.filled():
+            if text := self.text(cell):
+                rows[cell.row][cell.column] = text
+        return dict(rows)
+
+    @cached_property
+    def _keys_by_text(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for key, text in self._texts.items():
+            if key not in self._numbers:
+                index[normal(text)].append(key)
+        return index
+
+    def find(self, caption: str) -> list[Cell]:
+        """The cells with this text, in its normal form, in reading order."""
+        return sorted(Cell(*cell_position(key)) for key in self._keys_by_text.get(normal(caption), ()))
+
+    def matching(self, pattern: str) -> dict[Cell, re.Match[str]]:
+        """The cells whose whole normal text matches, in reading order."""
+        fullmatch = re.compile(pattern).fullmatch
+        matches = ((fullmatch(text), keys) for text, keys in self._keys_by_text.items())
+        found = {Cell(*cell_position(key)): match for match, keys in matches if match for key in keys}
+        return {cell: found[cell] for cell in sorted(found)}
+
+    def fault(self, cell: Cell, errors_too: bool) -> str:
         """Why a cell that should hold a number cannot be read, with the remedy; "" if it is merely blank or text."""
-        text = self.texts.get(key, "").strip()
+        text = self.text(cell)
         if text.startswith("="):
             return "is a formula with no stored value; open the file in a spreadsheet program and save it again"
-        return f"holds the error {text}; mend that cell and save again" if errors_too and _ERROR.fullmatch(text) else ""
+        if errors_too and _ERROR.fullmatch(text):
+            return f"holds the error {text}; mend that cell and save again"
+        return ""

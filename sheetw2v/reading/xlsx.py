@@ -6,61 +6,98 @@ calamine allocates the whole rectangle, gigabytes for a few thousand words, and 
 import gc
 import posixpath
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import IO
-from xml.etree.ElementTree import Element, TreeBuilder, XMLParser, fromstring
-from zipfile import ZipFile
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 
 from openpyxl.utils.escape import unescape
 
-from sheetw2v.addresses import LAST_COLUMN, LAST_ROW, ROW_STRIDE, column_letters
+from sheetw2v.base.addresses import LAST_COLUMN, LAST_ROW, cell_number, column_letters
+from sheetw2v.reading.archive import Archive, DamagedError, decoding
 from sheetw2v.reading.table import NO_VALUE, Table
 
-_CHUNK = 1 << 16
+_USUAL_PLACE = "xl/workbook.xml"
 
 
-def xlsx_tables(archive: ZipFile) -> Iterator[Table]:
-    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    parts = {link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.attrib["Target"]))[1:] for link in links}
+class _Link(NamedTuple):
+    kind: str
+    part: str
+
+
+def workbook_part(archive: Archive) -> str | None:
+    """None if the archive is no .xlsx."""
+    named = [link.part for link in _links(archive, "").values() if link.kind == "officeDocument"]
+    return next((part for part in (*named, _USUAL_PLACE) if part in archive), None)
+
+
+def xlsx_tables(archive: Archive, workbook: str) -> Iterator[Table]:
+    links = _links(archive, workbook)
     strings = [
         _string(item)
-        for link in links
-        if link.attrib["Type"].endswith("/sharedStrings")
-        for item in _children(archive.open(parts[link.get("Id")]), "*")
+        for link in links.values()
+        if link.kind == "sharedStrings"
+        for item in _children(archive.chunks(link.part), "*")
     ]
-    for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
-        (link_id,) = (value for name, value in sheet.items() if name.endswith("}id"))
-        # The collector would walk every parsed element again and again, and none of them is in a cycle.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            table = _table(sheet.attrib["name"], archive.open(parts[link_id]), strings)
-        finally:
-            if collecting:
-                gc.enable()
+    sheets = archive.xml(workbook).findall("{*}sheets/{*}sheet")
+    if not sheets:
+        raise DamagedError("no sheets")
+    for sheet in sheets:
+        link = links.get(next((value for name, value in sheet.items() if name.endswith("}id")), ""))
+        if link is None:
+            raise DamagedError("a sheet has no part")
+        with _collector_paused():
+            table = _table(sheet.get("name", ""), archive.chunks(link.part), strings)
         yield table
 
 
-def _children(part: IO[bytes], path: str) -> Iterator[Element]:
+def _links(archive: Archive, part: str) -> dict[str, _Link]:
+    """What a part refers to, by id. The package itself is the part ""."""
+    folder, name = posixpath.split(part)
+    listing = f"{folder}/_rels/{name}.rels"
+    links = {}
+    for link in archive.xml(listing) if listing in archive else ():
+        target = posixpath.join(folder, link.get("Target", "").replace("\\", "/"))
+        links[link.get("Id", "")] = _Link(link.get("Type", "").rpartition("/")[2], target)
+    return links
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The collector would walk every parsed element again and again, and none of them is in a cycle."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _children(chunks: Iterator[bytes], path: str) -> Iterator[Element]:
     """The children of one element, each dropped once it has been seen."""
     builder = TreeBuilder()
     holder = builder.start("holder", {})
     parser = XMLParser(target=builder)
-    with part:
-        while chunk := part.read(_CHUNK):
+    for chunk in chunks:
+        with decoding():
             parser.feed(chunk)
-            if (parent := holder.find(path)) is not None:
-                yield from parent[:-1]
-                del parent[:-1]
-    parser.close()
+        if (parent := holder.find(path)) is not None:
+            yield from parent[:-1]
+            del parent[:-1]
+    with decoding():
+        parser.close()
     yield from holder.iterfind(f"{path}/*")
 
 
 def _string(item: Element) -> str:
-    runs = (
-        [item[0]] if len(item) == 1 and item[0].tag.endswith("}t") else item.findall("{*}t") + item.findall("{*}r/{*}t")
-    )
-    return "".join(unescape(run.text or "") for run in runs)
+    if len(item) == 1 and item[0].tag.endswith("}t"):
+        return _unescaped(item[0].text)
+    return "".join(_unescaped(run.text) for run in item.findall("{*}t") + item.findall("{*}r/{*}t"))
+
+
+def _unescaped(text: str | None) -> str:
+    return unescape(text) if text and "_x" in text else text or ""
 
 
 @cache
@@ -68,28 +105,36 @@ def _column_numbers() -> dict[str, int]:
     return {letters: number for number, letters in enumerate(column_letters())}
 
 
-def _table(name: str, part: IO[bytes], strings: list[str]) -> Table:
+def _table(name: str, chunks: Iterator[bytes], strings: list[str]) -> Table:
     numbers: dict[int, float] = {}
     texts: dict[int, str] = {}
     column_of, row_number = _column_numbers(), 0
-    for row in _children(part, "*/{*}sheetData"):
-        row_number = int(row.get("r", row_number + 1))
+    for row in _children(chunks, "*/{*}sheetData"):
+        with decoding():
+            row_number = int(row.get("r", row_number + 1))
         if not 0 < row_number <= LAST_ROW or len(row) > LAST_COLUMN:
-            raise ValueError("a row lies outside the sheet")
-        value_tag, formula_tag = row.tag[:-3] + "v", row.tag[:-3] + "f"
-        start = key = row_number * ROW_STRIDE
+            raise DamagedError("a row lies outside the sheet")
+        namespace = row.tag.removesuffix("row")
+        value_tag, formula_tag, inline_tag = namespace + "v", namespace + "f", namespace + "is"
+        start = key = cell_number(row_number, 0)
         for cell in row:
-            reference = cell.get("r")
-            key = start + column_of[reference.rstrip("0123456789")] if reference else key + 1
-            value, kind = cell.findtext(value_tag), cell.get("t", "n")
-            if kind == "n" and value:
-                numbers[key] = float(value)
-            elif kind == "inlineStr" and len(cell):
-                texts[key] = _string(cell[-1])
+            reference, value, kind = cell.get("r"), cell.findtext(value_tag), cell.get("t", "n")
+            try:
+                key = start + column_of[reference.rstrip("0123456789")] if reference else key + 1
+                if kind == "n" and value:
+                    numbers[key] = float(value)
+                    continue
+                if kind == "s" and value:
+                    texts[key] = strings[int(value)]
+                    continue
+            except (ValueError, LookupError) as error:
+                raise DamagedError(f"cell {reference} is garbled") from error
+            if kind == "inlineStr" and (inline := cell.find(inline_tag)) is not None:
+                texts[key] = _string(inline)
+            elif kind == "b" and value:
+                texts[key] = "FALSE" if value == "0" else "TRUE"
             elif value:
-                texts[key] = (
-                    strings[int(value)] if kind == "s" else ("FALSE", "TRUE")[int(value)] if kind == "b" else value
-                )
+                texts[key] = _unescaped(value)
             elif (value is None or kind != "str") and cell.find(formula_tag) is not None:
                 texts[key] = NO_VALUE
     return Table(name, numbers, texts)

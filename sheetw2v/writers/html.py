@@ -4,13 +4,13 @@ import zlib
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from sheetw2v.addresses import address, column_letters
-from sheetw2v.files import sealed
+from sheetw2v.base.addresses import address, column_letters
+from sheetw2v.base.resources import template
+from sheetw2v.base.saving import sealed
 from sheetw2v.grid.cells import EDGES, flatten
 from sheetw2v.grid.grid import Grid
 from sheetw2v.grid.sizes import measure
 from sheetw2v.grid.theme import Theme
-from sheetw2v.resources import template
 
 _GUTTER = 30  # points, for the row numbers
 _WIDEST_SPAN = 1000  # HTML's limit on colspan
@@ -52,7 +52,7 @@ def _css_class(role: str, edges: int, theme: Theme, rules: dict[str, str]) -> st
 
 
 def _table(grid: Grid, theme: Theme, rules: dict[str, str]) -> Iterator[str]:
-    cells = flatten(grid)
+    cells = flatten(grid, conditions_apply=False)
     sizes = measure(grid, cells, theme)
     styles = [theme.style(role) for role, _ in cells.palette]
     classes = [_css_class(role, edges, theme, rules) for role, edges in cells.palette]

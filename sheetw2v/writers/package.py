@@ -14,9 +14,10 @@ from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.styles import Font
 from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.worksheet._writer import WorksheetWriter
+from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.writer.excel import ExcelWriter
 
-from sheetw2v.files import SEAL_LENGTH, sealed
+from sheetw2v.base.saving import SEAL_LENGTH, sealed
 
 _FAST_DEFLATE = 1
 
@@ -68,6 +69,11 @@ def pack(book: Workbook, rows: Mapping[str, tuple[str, Iterable[str]]]) -> bytes
     archive.comment = b" " * SEAL_LENGTH  # a zip file ends with its comment, which makes room for the seal
     _Writer(book, archive, rows).save()
     return sealed(buffer.getvalue()[:-SEAL_LENGTH])
+
+
+def add_link(sheet: Any, cell: str, location: str) -> None:
+    """openpyxl gathers links from its own cells, and these sheets have none."""
+    sheet._hyperlinks.append(Hyperlink(cell, location))
 
 
 def style_array(cell: Any) -> Any:

@@ -1,23 +1,28 @@
 """The word2vec text format."""
 
-import zlib
-from collections.abc import Sequence
+import bz2
+import gzip
+import lzma
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from sheetw2v.arrays import Array
+import pandas as pd
 
-_SEAL_LENGTH = 11
+from sheetw2v.base.files import PathLike
 
-
-def vectors_bytes(words: Sequence[str], vectors: Array) -> bytes:
-    lines = [" ".join([word, *map(repr, vector)]) for word, vector in zip(words, vectors.tolist(), strict=True)]
-    # The format has no comments, so the checksum goes into the last number, past the digits that a float keeps.
-    lines[-1] = f"{lines[-1].rpartition(' ')[0]} {vectors[-1, -1]:.30f}"
-    return _sealed("\n".join([f"{len(words)} {vectors.shape[1]}", *lines]).encode())
-
-
-def is_untouched(data: bytes) -> bool:
-    return _sealed(data[:-_SEAL_LENGTH]) == data
+# gensim unpacks a file by its suffix.
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, mtime=0),
+    ".bz2": bz2.compress,
+    ".xz": lzma.compress,
+}
 
 
-def _sealed(data: bytes) -> bytes:
-    return b"%s%010d\n" % (data, zlib.crc32(data))
+def vectors_bytes(vectors: pd.DataFrame, path: PathLike) -> bytes:
+    lines = [f"{len(vectors)} {vectors.shape[1]}\n"]
+    for word, vector in zip(vectors.index, vectors.to_numpy().tolist(), strict=True):
+        lines.append(f"{word} {' '.join(map(repr, vector))}\n")
+    data = "".join(lines).encode()
+    compress = _COMPRESSORS.get(Path(path).suffix.lower())
+    return compress(data) if compress else data

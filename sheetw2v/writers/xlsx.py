@@ -8,24 +8,23 @@ from typing import Any
 
 import numpy as np
 from openpyxl.cell import Cell
-from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
-from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.worksheet import Worksheet
 
-from sheetw2v.addresses import address, column_letters
+from sheetw2v.base.addresses import address, column_letters
 from sheetw2v.grid.cells import EDGES, flatten
 from sheetw2v.grid.grid import Area, Grid
-from sheetw2v.grid.sizes import Sizes, measure, paginate
+from sheetw2v.grid.sizes import POINTS_PER_CHARACTER, Sizes, measure, paginate
 from sheetw2v.grid.theme import Theme
 from sheetw2v.writers.package import new_workbook, pack, style_array
 from sheetw2v.writers.xlsx_charts import native_chart
+from sheetw2v.writers.xlsx_live import add_live_parts
 from sheetw2v.writers.xlsx_rows import rows_xml
 
 _FIXED_DATE = datetime(2000, 1, 1)  # the same input gives the same bytes
-_POINTS_PER_CHARACTER = 5.25  # column widths count digits of the workbook's default font
 _MARGIN = 0.35  # inches
 
 
@@ -40,15 +39,11 @@ def workbook_bytes(grids: Sequence[Grid], theme: Theme) -> bytes:
         cells = flatten(grid)
         sizes = measure(grid, cells, theme)
         _set_up(sheet, grid, sizes, theme)
-        sheet.merged_cells = MultiCellRange({CellRange(_range(area)) for area in cells.merges})
+        sheet.merged_cells = MultiCellRange({CellRange(area.reference) for area in cells.merges})
         style_ids = np.array([styles.id_of(sheet, *look) for look in cells.palette], dtype=object)
         extent = Area(int(cells.rows[0]), int(cells.columns.min()), int(cells.rows[-1]), int(cells.columns.max()))
-        rows[grid.name] = _range(extent), rows_xml(cells, style_ids, sizes)
+        rows[grid.name] = extent.reference, rows_xml(cells, style_ids, sizes)
     return pack(book, rows)
-
-
-def _range(area: Area) -> str:
-    return f"{address(area.top, area.left)}:{address(area.bottom, area.right)}"
 
 
 @cache
@@ -92,7 +87,7 @@ def _set_up(sheet: Worksheet, grid: Grid, sizes: Sizes, theme: Theme) -> None:
     sheet.sheet_view.showGridLines = False
     sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = sizes.usual_height, True
     first = 1
-    for width, run in groupby(np.ceil(sizes.widths[1:] / _POINTS_PER_CHARACTER * 4).tolist()):
+    for width, run in groupby(np.ceil(sizes.widths[1:] / POINTS_PER_CHARACTER * 4).tolist()):
         dimension = sheet.column_dimensions[column_letters()[first]]
         dimension.width, dimension.min, dimension.max = width / 4, first, first + len(list(run)) - 1
         first = dimension.max + 1
@@ -103,10 +98,8 @@ def _set_up(sheet: Worksheet, grid: Grid, sizes: Sizes, theme: Theme) -> None:
     for row in breaks:
         sheet.row_breaks.append(Break(id=row - 1))
 
-    stops = [FormatObject("num", cosine) for cosine in (-1, 0, 1)]
-    colours = [Color(f"FF{fill}") for fill in (theme.style("opposite").fill, "FFFFFF", theme.style("similar").fill)]
-    for area in grid.colour_scales:
-        rule = Rule("colorScale", colorScale=ColorScale(stops, colours))
-        sheet.conditional_formatting.add(_range(area), rule)
+    if grid.frozen_rows:
+        sheet.freeze_panes = address(grid.frozen_rows + 1, 1)
+    add_live_parts(sheet, grid, theme)
     for chart in grid.charts:
         sheet.add_chart(native_chart(chart, theme.style("chart")))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from openpyxl.chart import ScatterChart
-from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal
+from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal, StrData, StrRef, StrVal
 from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.marker import Marker
 from openpyxl.chart.series import SeriesLabel, XYSeries
@@ -15,7 +15,7 @@ from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties
 
-from sheetw2v.addresses import Place
+from sheetw2v.base.addresses import Place
 from sheetw2v.grid.grid import Block, Chart
 from sheetw2v.grid.theme import Style
 from sheetw2v.writers.xlsx_rows import NOT_XML
@@ -40,15 +40,17 @@ def native_chart(spec: Chart, style: Style) -> Any:
     top, left, bottom, right = spec.area
     chart.anchor = TwoCellAnchor(_from=AnchorMarker(col=left - 1, row=top - 1), to=AnchorMarker(col=right, row=bottom))
 
-    if spec.names is None:
-        line = _series(spec.points, slice(None), spec.y_title, colour)
-        line.spPr = GraphicalProperties(ln=LineProperties(solidFill=colour, w=_LINE_WIDTH))
-        if len(spec.points.values) > _MOST_MARKED_POINTS:
-            line.marker = Marker("none")
-        chart.series.append(line)
+    if spec.joined:
+        for column in range(len(spec.y.columns)):
+            line = _series(spec, column, colour)
+            line.spPr = GraphicalProperties(ln=LineProperties(solidFill=colour, w=_LINE_WIDTH))
+            if len(spec.x.values) > _MOST_MARKED_POINTS:
+                line.marker = Marker("none")
+            chart.series.append(line)
+        return chart
     # A series per point, since a series' name is the one label that every program can show.
-    for row, (name, side) in enumerate(_label_sides(spec)):
-        point = _series(spec.points, slice(row, row + 1), name, colour)
+    for column, side in enumerate(_label_sides(spec)):
+        point = _series(spec, column, colour)
         point.spPr = GraphicalProperties(ln=LineProperties(noFill=True))
         point.dLbls = DataLabelList(
             dLblPos=side, showSerName=True, showVal=False, showCatName=False, showLegendKey=False, showPercent=False
@@ -58,11 +60,12 @@ def native_chart(spec: Chart, style: Style) -> Any:
     return chart
 
 
-def _label_sides(spec: Chart) -> Iterator[tuple[str, Any]]:
+def _label_sides(spec: Chart) -> Iterator[Any]:
     """Put each name on the side of its point where it covers least of the points and of the names so far."""
-    points = spec.points.values / np.maximum(np.ptp(spec.points.values, axis=0), 1e-9)
+    points = np.column_stack((spec.x.values, spec.y.values.diagonal().astype(float)))
+    points /= np.maximum(np.ptp(points, axis=0), 1e-9)
     taken = [(point, np.array([_LETTER[0], _LETTER[1] / 3])) for point in points]
-    for name, point in zip(spec.names or (), points, strict=False):
+    for name, point in zip(spec.names.values[0], points, strict=True):
         half = np.array([_LETTER[0] * len(name), _LETTER[1]]) / 2
         centres = {side: point + np.array(way) * (half + 0.015) for side, way in _SIDES.items()}
         covered = {
@@ -71,20 +74,25 @@ def _label_sides(spec: Chart) -> Iterator[tuple[str, Any]]:
         }
         side = min(covered, key=covered.__getitem__)
         taken.append((centres[side], half))
-        yield name, side
+        yield side
 
 
-def _series(points: Block, rows: slice, name: str, colour: str) -> XYSeries:
-    def reference(column: int) -> NumRef:
-        values = points.values[rows, column]
-        place = Place(points.rows[rows], points.columns[[column]], values, points.sheet)
-        cache = NumData(ptCount=len(values), pt=[NumVal(idx=i, v=repr(v)) for i, v in enumerate(values.tolist())])
-        return NumRef(f=place.whole, numCache=cache)
+def _numbers(block: Block, column: int) -> NumRef:
+    values = block.values[:, column].tolist()
+    points = [NumVal(idx=row, v=repr(value)) for row, value in enumerate(values) if value is not None]
+    return NumRef(f=_reference(block, column), numCache=NumData(ptCount=len(values), pt=points))
 
+
+def _reference(block: Block, column: int) -> str:
+    return Place(block.rows, block.columns[[column]], block.values, block.sheet).whole
+
+
+def _series(spec: Chart, column: int, colour: str) -> XYSeries:
+    name = StrData(ptCount=1, pt=[StrVal(idx=0, v=NOT_XML.sub("\ufffd", spec.names.values[0, column]))])
     return XYSeries(
-        tx=SeriesLabel(v=NOT_XML.sub("\ufffd", name)),
-        xVal=AxDataSource(numRef=reference(0)),
-        yVal=NumDataSource(numRef=reference(1)),
+        tx=SeriesLabel(strRef=StrRef(_reference(spec.names, column), name)),
+        xVal=AxDataSource(numRef=_numbers(spec.x, 0)),
+        yVal=NumDataSource(numRef=_numbers(spec.y, column)),
         marker=Marker("circle", 6, GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))),
         smooth=False,
     )

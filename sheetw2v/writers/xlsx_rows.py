@@ -9,8 +9,8 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from sheetw2v.addresses import column_letters
-from sheetw2v.arrays import Array
+from sheetw2v.base.addresses import column_letters
+from sheetw2v.base.arrays import Array
 from sheetw2v.grid.cells import Cells
 from sheetw2v.grid.sizes import Sizes
 
@@ -50,18 +50,23 @@ def _content(formula: str, value: Any) -> str:
     if value is None:
         return "/>"
     if isinstance(value, str):
-        return f' t="str"><f>{escape(formula)}</f><v>{escape(value)}</v></c>' if formula else _text(value)
+        return f' t="str"><f>{escape(formula)}</f><v>{_result(value)}</v></c>' if formula else _text(value)
     if not math.isfinite(value):
         raise RuntimeError(f"{value} cannot go in a workbook")
     return f"><f>{escape(formula)}</f><v>{value}</v></c>" if formula else f"><v>{value}</v></c>"
 
 
+def _escaped(text: str) -> str:
+    return NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(text))
+
+
+def _result(text: str) -> str:
+    return _escaped(_ESCAPE_LOOKALIKE.sub("x005F_", text))
+
+
 @lru_cache(maxsize=1 << 15)
 def _text(text: str) -> str:
     # Readers disagree on whether to undo an escaped _xHHHH_, but none sees one that is split over two runs.
-    runs = [
-        '<t xml:space="preserve">' + NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(run)) + "</t>"
-        for run in _ESCAPE_LOOKALIKE.split(text[:_LONGEST_TEXT])
-    ]
+    runs = [f'<t xml:space="preserve">{_escaped(run)}</t>' for run in _ESCAPE_LOOKALIKE.split(text[:_LONGEST_TEXT])]
     body = runs[0] if len(runs) == 1 else "".join(f"<r>{run}</r>" for run in runs)
     return f' t="inlineStr"><is>{body}</is></c>'

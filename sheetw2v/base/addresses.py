@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from sheetw2v.arrays import Array
+from sheetw2v.base.arrays import Array
 
 LAST_COLUMN = 16_384
 LAST_ROW = 1_048_576
-ROW_STRIDE = 1 << 15  # row * ROW_STRIDE + column sorts cells in reading order
+_ROW_STRIDE = 1 << 15
 
 
 @cache
@@ -30,7 +30,17 @@ def address(row: int, column: int) -> str:
     return f"{column_letters()[column]}{row}"
 
 
-def spell(template: str, *parts: Any) -> Any:
+def cell_number(row: Any, column: Any) -> Any:
+    """One number for a cell, or for each of an array of them, that sorts in reading order."""
+    return row * _ROW_STRIDE + column
+
+
+def cell_position(number: Any) -> tuple[Any, Any]:
+    """The row and column of a `cell_number`."""
+    return number // _ROW_STRIDE, number % _ROW_STRIDE
+
+
+def fill(template: str, *parts: Any) -> Any:
     """Fill each {} with a string or an array of strings."""
     opening, *rest = template.split("{}")
     pieces = [part + after if after else part for part, after in zip(parts, rest, strict=True)]
@@ -45,6 +55,7 @@ class Place:
     columns: Array
     values: Array
     sheet: str = ""
+    turned: bool = False  # drawn transposed; the properties speak of it as it is drawn
 
     @property
     def _prefix(self) -> str:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheetw2v.arrays import Array
-from sheetw2v.resources import template
+from sheetw2v.base.arrays import Array
+from sheetw2v.base.resources import template
 
 SHEET = template("original.tsv")
 SENTENCE = "natural language processing and machine learning is fun and exciting"
@@ -14,7 +14,7 @@ VECTOR_SIZE = 10
 
 
 class Erratum(NamedTuple):
-    block: tuple[str, int]
+    block: tuple[str, str, int]  # as in the reader's BlockId
     cell: tuple[int, int]
     wrong: float
     right: float
@@ -22,11 +22,11 @@ class Erratum(NamedTuple):
 
 
 ERRATA = (
-    Erratum(("context", 7), (3, 3), 0, 1, 0),  # M44
-    Erratum(("context", 7), (8, 3), 1, 0, 0),  # M49
-    Erratum(("dW2", 0), (3, 8), -0.005, 0.009, 5e-4),  # O105
-    Erratum(("dW2", 1), (3, 8), -0.00545, 0.00943, 5e-6),  # W160
-    Erratum(("W2_new", 0), (3, 8), -0.01995, -0.02009, 5e-6),  # AG160
+    Erratum(("context", "one_hot", 7), (3, 3), 0, 1, 0),  # M44
+    Erratum(("context", "one_hot", 7), (8, 3), 1, 0, 0),  # M49
+    Erratum(("dW2", "", 0), (3, 8), -0.005, 0.009, 5e-4),  # O105
+    Erratum(("dW2", "update", 1), (3, 8), -0.00545, 0.00943, 5e-6),  # W160
+    Erratum(("W2_new", "", 0), (3, 8), -0.01995, -0.02009, 5e-6),  # AG160
 )
 
 

@@ -1,0 +1,194 @@
+"""The title, equation and sentence of each stage, for the sheet and for figures.
+
+Each holds for any weights and any words, so it stays true when a number is typed over.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+from sheetw2v.engine.model import Variant
+
+
+class Narration(NamedTuple):
+    title: str
+    equation: str
+    sentence: str
+
+
+WHY_TWO_MATRICES = (
+    "There are two matrices because a word has two jobs: its row of W1 stands for it when it goes in, "
+    "and W2 scores what may come out."
+)
+
+_EVERY_VARIANT = {
+    "windows": Narration(
+        "A window slides over the text",
+        "",
+        "Each word in turn is the target X, and its neighbours are the context Y.",
+    ),
+    "one_hot": Narration(
+        "A word becomes a column of zeros with a single 1",
+        "one_hot[i] = 1 if word i is this word, else 0",
+        "The place of the 1 says which word it is.",
+    ),
+    "dW2": Narration(
+        "The error says how W2 should change",
+        "dW2 = np.outer(h, EI)",
+        "How the loss changes with each weight of W2.",
+    ),
+    "EH": Narration(
+        "The error passes back to h",
+        "EH = np.dot(W2, EI)",
+        "The error passes back to h through W2 as it was before the update.",
+    ),
+    "W1_new": Narration(
+        "W1 takes a small step",
+        "W1_new = W1 - learning_rate x dW1",
+        "Each weight takes a small step against its gradient. The rows of W1 are the embeddings.",
+    ),
+    "W2_new": Narration(
+        "W2 takes a small step",
+        "W2_new = W2 - learning_rate x dW2",
+        "The next step starts from both updated matrices.",
+    ),
+    "moved": Narration(
+        "The step moves what went in",
+        "moved = vectors_after - vectors",
+        "A word's vector is its row of W1. Only the words that went in have moved.",
+    ),
+    "loss_after": Narration(
+        "The same window, tried again",
+        "",
+        "At a small enough learning rate the loss falls, though a single true word may lose to another.",
+    ),
+}
+_BY_MODEL = {
+    "skipgram": {
+        "h": Narration(
+            "The one-hot picks out a row of W1",
+            "h = np.dot(w_t, W1)",
+            "The one-hot picks out the target's row of W1, which is that word's embedding.",
+        ),
+        "dW1": Narration(
+            "Only the target's row gets the error",
+            "dW1 = np.outer(w_t, EH)",
+            "Only the target's row took part, so only that row gets the error.",
+        ),
+    },
+    "cbow": {
+        "h": Narration(
+            "h is the mean of the context's rows of W1",
+            "h = np.dot(w_t, W1)",
+            "w_t is the mean of the C context one-hots, so h is the mean of their embeddings, the rows of W1.",
+        ),
+        "dW1": Narration(
+            "The context words share the error",
+            "dW1 = np.outer(w_t, EH)",
+            "Each context word's row gets its share, 1/C, of the error.",
+        ),
+    },
+}
+_LOGISTIC = {
+    "W2_picked": Narration(
+        "Only a few columns of W2 take part",
+        "W2_picked = W2[:, picks]",
+        "Only the columns that are asked about take part in this step.",
+    ),
+    "u": Narration("Each question gets a score", "u = np.dot(h, W2_picked)", "One score for each column looked up."),
+    "diffs": Narration(
+        "Each answer has its error",
+        "diffs = y_pred - labels",
+        "How far each probability is from the right answer.",
+    ),
+    "EI": Narration(
+        "The errors are gathered by column of W2",
+        "EI = sum of the diffs of each column of W2",
+        "A column that took no part has no error.",
+    ),
+    "loss": Narration(
+        "The loss says how wrong the answers were",
+        "loss = sum of -ln(p)",
+        "p is y_pred for label 1, and 1 - y_pred for label 0. Training lowers the loss.",
+    ),
+}
+_BY_OBJECTIVE = {
+    "softmax": {
+        "u": Narration(
+            "Each word gets a score",
+            "u = np.dot(h, W2)",
+            "Each word has a column in W2, and its score u says how well that column agrees with h.",
+        ),
+        "y_pred": Narration(
+            "Softmax turns the scores into probabilities",
+            "y_pred = exp(u - max) / sum",
+            "Softmax turns the scores into probabilities. Taking off the largest score changes no result, "
+            "and keeps exp from overflowing.",
+        ),
+        "diffs": Narration(
+            "Each prediction has its error",
+            "diffs = y_pred - one_hot",
+            "How far each probability is from the word that is really there.",
+        ),
+        "EI": Narration(
+            "The errors add up to one",
+            "EI = sum of the diffs",
+            "One error for the whole window, so there is one update.",
+        ),
+        "loss": Narration(
+            "The loss says how wrong the guess was",
+            "loss = -sum of ln(y_pred) at the true words",
+            "Training lowers it.",
+        ),
+    },
+    "negative": {
+        **_LOGISTIC,
+        "noise": Narration(
+            "Negatives are drawn by frequency",
+            "noise = counts^0.75 / sum",
+            "Softmax scores every word. Here only the true word and a few drawn at random are scored; "
+            "the power gives rare words a better chance.",
+        ),
+        "picks": Narration(
+            "Each true word is set against a few drawn ones",
+            "",
+            "Each predicted word is a positive (label 1), followed by seeded draws from P(w) (label 0). "
+            "A draw is never its own positive, and one that comes up twice counts twice.",
+        ),
+        "y_pred": Narration(
+            "The sigmoid turns a score into a probability",
+            "y_pred = 1 / (1 + exp(-u))",
+            "The sigmoid turns a score into the probability that the pair is real.",
+        ),
+    },
+    "hierarchical": {
+        **_LOGISTIC,
+        "counts": Narration(
+            "The words hang on a tree",
+            "",
+            "The two rarest entries join into a node until one is left, and the rarer is branch 0. A tie goes to the "
+            "older entry: words in order, then nodes. Frequent words get short codes, and each node has a column "
+            "in W2.",
+        ),
+        "picks": Narration(
+            "A word is a path of decisions",
+            "",
+            "Each predicted word is one decision per inner node on its path. The label is the code's next bit.",
+        ),
+        "y_pred": Narration(
+            "The sigmoid turns a score into a probability",
+            "y_pred = 1 / (1 + exp(-u))",
+            "The sigmoid turns a score into the probability that the path takes branch 1.",
+        ),
+        "path": Narration(
+            "A word's probability is the product along its path",
+            "path = product of p along a word's path",
+            "This is the word's probability. Over the whole vocabulary these add up to 1.",
+        ),
+    },
+}
+
+
+@cache
+def narrations(variant: Variant) -> dict[str, Narration]:
+    """By stage name."""
+    return _EVERY_VARIANT | _BY_MODEL[variant.model] | _BY_OBJECTIVE[variant.objective]
