@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from sheetw2v.base.files import PathLike
 from sheetw2v.engine.corpus import build_corpus
 from sheetw2v.engine.settings import Settings
+from sheetw2v.engine.training_run import Words
 from sheetw2v.reading.weights import read_weights
 from sheetw2v.run import Run
 
@@ -28,6 +29,8 @@ def train(
     min_count: int = Settings.min_count,
     max_vocab: int | None = None,
     tokens: str = Settings.tokens,
+    words: Words | None = None,
+    analogy: Words | None = None,
 ) -> Run:
     """Train word2vec on a text. Bad input raises `InputError`.
 
@@ -49,6 +52,8 @@ def train(
         min_count: Words that occur less often are dropped.
         max_vocab: Only this many of the most frequent words are kept.
         tokens: "words" splits prose. "whitespace" takes a sentence a line, and its tokens as they are.
+        words: The words on the map, as a list or as "a,b,c". By default the 15 most frequent.
+        analogy: For the results to show, as "king-man+woman" or as those three words.
     """
     settings = Settings(
         window=window,
@@ -63,7 +68,7 @@ def train(
         max_vocab=max_vocab,
         tokens=tokens,
     )
-    return prepare(text, settings, weights).fit()
+    return prepare(text, settings, weights).choose(words, analogy).fit()
 
 
 def prepare(text: str, settings: Settings, weights: GivenWeights | None = None) -> Run:

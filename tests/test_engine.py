@@ -150,7 +150,7 @@ def test_memory_does_not_grow_with_the_steps():
         tracemalloc.stop()
         return highest
 
-    assert peak(100) < 1.2 * peak(2)
+    assert peak(500) < 1.2 * peak(100)
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,8 @@ def parser() -> Parser:
     add("-o", "--output", metavar="FILE", help=f"{', '.join(OUTPUT_SUFFIXES)} (default outputs/NAME.xlsx)")
     add("--step", type=_step_range, default="1", metavar="K[-L]", help="step or steps to show (default 1)")
     add("--vectors", metavar="FILE", help="also write the embeddings in the word2vec text format")
+    add("--words", metavar="A,B,C", help="the words on the map (default the 15 most frequent)")
+    add("--analogy", metavar="A-B+C", help="such as king-man+woman: show it, and print its answer")
     add_model_options(parser, Settings.vector_size)
     return parser
 
@@ -53,6 +55,7 @@ def run(options: Namespace) -> int:
     settings = Settings(**given_settings(options))
     output = output_path(options.output, f"{corpus_name(options)}.xlsx")
     training = prepare(read_corpus(options.corpus, options.encoding), settings, options.weights)
+    training.choose(options.words, options.analogy)
     outputs = Outputs(options.force, [options.corpus, options.weights, options.theme])
     outputs.reserve(output, OUTPUT_SUFFIXES)
     if options.vectors:

@@ -43,6 +43,14 @@ class Corpus:
         start, target, end = self.windows[window].tolist()
         return self.ids[target : target + 1], np.concatenate((self.ids[start:target], self.ids[target + 1 : end]))
 
+    def contexts(self, windows: Array) -> tuple[Array, Array]:
+        """For rows of `self.windows`, the ids of all their context words in order, and the row that each is from."""
+        start, target, end = windows.T
+        lengths = end - start - 1
+        rows = np.arange(len(windows)).repeat(lengths)
+        positions = np.arange(len(rows)) + (start - (lengths.cumsum() - lengths))[rows]
+        return self.ids[positions + (positions >= target[rows])], rows
+
 
 def build_corpus(text: str, settings: Settings) -> Corpus:
     if not isinstance(text, str):

@@ -8,30 +8,41 @@ from sheetw2v.engine.operations import COSINE, LENGTH
 _PAIRS_AT_ONCE = 250_000  # bounds memory, and stays in the processor's cache
 
 
-def nearest(vectors: Array, words: Array, count: int) -> tuple[Array, Array]:
-    """The ids and cosines of each word's nearest other words. A tie goes to the lower id."""
-    count = min(count, len(vectors) - 1)
+def cosines(vectors: Array, others: Array) -> Array:
+    """A row for each vector, and a column for each of the others."""
+    table: Array = COSINE.value(vectors, LENGTH.value(vectors), others, LENGTH.value(others))
+    return table
+
+
+def directions(vectors: Array) -> Array:
+    """The vectors scaled to length 1, which is what cosine compares."""
     lengths = LENGTH.value(vectors)
-    ids, cosines = np.empty((len(words), count), dtype=int), np.empty((len(words), count))
+    scaled: Array = vectors / np.where(lengths, lengths, 1)[:, None]
+    return scaled
+
+
+def nearest(vectors: Array, count: int) -> tuple[Array, Array]:
+    """The rows and cosines of each vector's nearest others. A tie goes to the earlier row."""
+    count = min(count, len(vectors) - 1)
+    ids, nearness = np.empty((len(vectors), count), dtype=int), np.empty((len(vectors), count))
     chunk = max(vectors.shape[1] * 4, _PAIRS_AT_ONCE // len(vectors))
-    for start in range(0, len(words), chunk):
-        some = words[start : start + chunk]
-        rows = np.arange(len(some))
-        table = COSINE.value(vectors[some], lengths[some], vectors, lengths)
-        table[rows, some] = -np.inf
+    for start in range(0, len(vectors), chunk):
+        table = cosines(vectors[start : start + chunk], vectors)
+        rows = np.arange(len(table))
+        table[rows, start + rows] = -np.inf
         for rank in range(count):
             best = table.argmax(axis=1)
-            ids[start + rows, rank], cosines[start + rows, rank] = best, table[rows, best]
+            ids[start + rows, rank], nearness[start + rows, rank] = best, table[rows, best]
             table[rows, best] = -np.inf
-    return ids, cosines
+    return ids, nearness
 
 
-def flat_map(vectors: Array) -> Array:
-    """The first two principal components of the vectors' directions, which is what cosine compares."""
-    lengths = LENGTH.value(vectors)
-    directions = vectors / np.where(lengths, lengths, 1)[:, None]
-    left, scales, _ = np.linalg.svd(directions - directions.mean(axis=0), full_matrices=False)
-    points = np.zeros((len(vectors), 2))
-    points[:, : len(scales)] = (left * scales)[:, :2]
+def flat_maps(history: Array) -> Array:
+    """Each set of vectors as directions, flattened along the first two principal components of the last set."""
+    pointing = np.array([directions(vectors) for vectors in history])
+    centre = pointing[-1].mean(axis=0)
+    components = np.linalg.svd(pointing[-1] - centre, full_matrices=False)[2][:2]
+    points = np.zeros((*history.shape[:2], 2))
+    points[:, :, : len(components)] = (pointing - centre) @ components.T
     # An axis may point either way; fixing it keeps the map the same on every machine.
-    return points * np.where(points[0] < 0, -1, 1) + 0.0
+    return points * np.where(points[-1, 0] < 0, -1, 1) + 0.0

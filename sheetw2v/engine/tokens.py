@@ -41,6 +41,12 @@ def split_sentences(text: str, tokens: str) -> list[list[str]]:
     return [sentence for sentence in sentences if sentence]
 
 
+def normal_word(word: str, tokens: str) -> str:
+    """One word as it would be kept if it stood in the text."""
+    words = [word.strip()] if tokens == "whitespace" else [part for line in _split_prose(word) for part in line]
+    return words[0] if len(words) == 1 else word
+
+
 def _split_prose(text: str) -> list[list[str]]:
     sentences: list[list[str]] = []
     text = unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS).lower())

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from sheetw2v.base.arrays import Array
 from sheetw2v.engine.corpus import Corpus
 from sheetw2v.engine.frames import Axes, RecordedStep
 from sheetw2v.engine.huffman import HuffmanTree
@@ -60,6 +61,10 @@ class Trainer:
     @property
     def weights(self) -> Weights:
         return self._state["W1"].copy(), self._state["W2"].copy()
+
+    def vectors_of(self, words: Array) -> Array:
+        vectors: Array = self._state["W1"][words]
+        return vectors
 
     def advance(self, steps: int) -> float:
         """Take some steps and return their summed loss."""

@@ -10,17 +10,20 @@ import numpy as np
 import pandas as pd
 
 from sheetw2v.base import limits
-from sheetw2v.base.arrays import Array
 from sheetw2v.engine.corpus import Corpus
-from sheetw2v.engine.frames import RecordedStep
+from sheetw2v.engine.frames import RecordedStep, node_names
+from sheetw2v.engine.history import train_through
+from sheetw2v.engine.learnt import Learnt
+from sheetw2v.engine.lookup import Analogy, Lookup
 from sheetw2v.engine.progress import advance
 from sheetw2v.engine.settings import Settings
-from sheetw2v.engine.similarity import nearest
 from sheetw2v.engine.training import Trainer, default_epochs
 from sheetw2v.engine.weights import checked_weights, default_weights
 from sheetw2v.errors import InputError
 
 Steps = int | Iterable[int]
+Words = str | Iterable[str]
+_USUAL_WORDS, _MOST_WORDS = 15, 40  # on the map
 
 
 class TrainingRun:
@@ -35,6 +38,12 @@ class TrainingRun:
             self.starting_weights = default_weights(corpus, settings)
         else:
             self.starting_weights = checked_weights(weights, corpus, settings)
+        self.first_step = 1  # the step that the starting weights belong to
+        self.lookup = Lookup(corpus.words, settings.tokens)
+        self.least_count = 1  # a word that occurs less often cannot be learnt
+        self.chosen_words: list[str] = []  # for the map and the cosines
+        self.analogy: Analogy | None = None
+        self.choose()
         self._replay: Trainer | None = None
 
     def __repr__(self) -> str:
@@ -45,36 +54,91 @@ class TrainingRun:
         """Where the starting weights come from, as a sheet says it."""
         return "given" if self.given_weights else "-1 to 1"
 
+    def choose(self, words: Words | None = None, analogy: Words | None = None) -> Self:
+        """Say what the results show. By default that is the analogy's words and the most frequent ones."""
+        self.analogy = None if analogy is None else self.lookup.analogy(analogy)
+        if words is None:
+            frequent = np.argsort(-self.corpus.counts, kind="stable")[:_USUAL_WORDS].tolist()
+            ids = [self.lookup.ids[word] for word in self.analogy or ()]
+            ids += [word for word in frequent if self.corpus.counts[word] >= self.least_count]
+            self.chosen_words = [self.corpus.words[word] for word in sorted(list(dict.fromkeys(ids))[:_USUAL_WORDS])]
+        else:
+            self.chosen_words = list(dict.fromkeys(self.lookup.words(words, "--words")))
+            if not 2 <= len(self.chosen_words) <= _MOST_WORDS:
+                raise InputError(f"--words takes from 2 to {_MOST_WORDS} different words, as in king,queen,man")
+        self.__dict__.pop("learnt", None)  # training follows the chosen words
+        return self
+
     def fit(self) -> Self:
         """Train now. Otherwise that happens when a result is first needed."""
-        _ = self._trained
+        _ = self.learnt
         return self
 
     @cached_property
-    def _trained(self) -> tuple[Array, Array]:
+    def learnt(self) -> Learnt:
+        """The map, the neighbours, the predictions and the lowest loss, ready to draw."""
         trainer = Trainer(self.corpus, self.settings, self.starting_weights)
-        losses = advance(trainer, len(self.corpus.windows), self.epochs)
-        return np.array(losses), trainer.weights[0]
+        watched = np.array([self.lookup.ids[word] for word in self.chosen_words])
+        history = train_through(trainer, len(self.corpus.windows), self.epochs, watched)
+        variant, vectors = self.settings.variant, self.starting_weights[0]
+        return Learnt(self.corpus, variant, vectors, history, self.chosen_words, self.least_count)
 
     @property
     def losses(self) -> "pd.Series[float]":
         """The summed loss of each epoch, counted from 1."""
-        return pd.Series(self._trained[0], pd.RangeIndex(1, self.epochs + 1, name="epoch"), name="loss", copy=True)
+        losses = self.learnt.history.losses
+        epochs = pd.RangeIndex(self.epochs + 1 - len(losses), self.epochs + 1, name="epoch")
+        return pd.Series(losses, epochs, name="loss", copy=True)
 
     @property
     def vectors(self) -> pd.DataFrame:
         """The embeddings by word: W1 after the last epoch."""
-        return pd.DataFrame(self._trained[1], list(self.corpus.words), copy=True)
+        return pd.DataFrame(self.learnt.history.weights[0], list(self.corpus.words), copy=True)
 
-    def most_similar(self, word: str, count: int = 10) -> "pd.Series[float]":
-        """The cosines of the nearest words, nearest first: `run.most_similar("machine", 3)`."""
+    @property
+    def output_vectors(self) -> pd.DataFrame:
+        """W2 after the last epoch, with a column for each word, or for each inner node of the tree."""
         words = self.corpus.words
-        if word not in words:
-            raise InputError(f"{word!r} is not in the vocabulary; run.vectors.index lists the words as they are kept")
+        columns = node_names(len(words)) if self.settings.objective == "hierarchical" else list(words)
+        return pd.DataFrame(self.learnt.history.weights[1], columns=columns, copy=True)
+
+    def most_similar(
+        self,
+        word: Words = (),
+        count: int = 10,
+        *,
+        positive: Words = (),
+        negative: Words = (),
+        topn: int | None = None,
+    ) -> "pd.Series[float]":
+        """The cosines of the nearest other words, nearest first. Words too rare to be learnt are left out.
+
+        `run.most_similar("king", 3)`, or as in gensim `run.most_similar(positive=["king", "woman"], negative=["man"])`.
+
+        Args:
+            word: A word, or several to add up.
+            count: How many words to give.
+            positive: Words to add, each scaled to length 1.
+            negative: Words to subtract.
+            topn: gensim's name for `count`.
+        """
+        added, taken = self._listed(word) + self._listed(positive), self._listed(negative)
+        count = count if topn is None else topn
         if not isinstance(count, Integral) or count < 1:
             raise InputError(f"the count of similar words must be a whole number from 1, not {count!r}")
-        ids, cosines = nearest(self._trained[1], np.array([words.index(word)]), count)
-        return pd.Series(cosines[0], [words[other] for other in ids[0]], name=word)
+        if not added and not taken:
+            raise InputError("most_similar needs a word, as in most_similar('king')")
+        name = " - ".join([" + ".join(added), *taken]).strip()
+        return self.learnt.similar(added, taken, count).rename(name)
+
+    def predict(self, word: str) -> "pd.Series[float]":
+        """The trained model's probability of each word beside this one, likeliest first: `run.predict("king")`."""
+        word = self.lookup.word(word)
+        return self.learnt.predictions(word)["predicted"].sort_values(ascending=False, kind="stable").rename(word)
+
+    def _listed(self, words: Words) -> list[str]:
+        is_several = isinstance(words, Iterable) and not isinstance(words, str)
+        return [self.lookup.word(word) for word in (words if is_several else [words])]
 
     def step_numbers(self, steps: Steps) -> list[int]:
         """The steps in order, once each is known to be a step of this run."""

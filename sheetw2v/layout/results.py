@@ -6,7 +6,7 @@ import pandas as pd
 from sheetw2v.base.arrays import Array
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.operations import COSINE, LENGTH
-from sheetw2v.engine.similarity import flat_map, nearest
+from sheetw2v.engine.similarity import flat_maps, nearest
 from sheetw2v.engine.training_run import TrainingRun
 from sheetw2v.grid.grid import Area, Block, Chart, Grid
 from sheetw2v.layout import captions
@@ -90,7 +90,7 @@ def _map(page: Page, vectors: pd.DataFrame, selection: str) -> None:
         area = Area(page.row, LEFT + 1, page.row + _CHART_ROWS - 1, LEFT + _CHART_COLUMNS)
         page.row = area.bottom + 2
         page.line("The chart's points: an x for each word, and its y in a column of its own.")
-        x_values, y_values = flat_map(vectors.to_numpy()).T
+        x_values, y_values = flat_maps(vectors.to_numpy()[None])[0].T
         diagonal = np.full((len(words), len(words)), None)
         np.fill_diagonal(diagonal, y_values.tolist())
         grid.put(page.row, LEFT, [[captions.TOKEN, "x"]], "caption")
@@ -120,7 +120,7 @@ def _cosines(page: Page, vectors: pd.DataFrame, selection: str) -> Block:
 
 
 def _neighbours(vectors: Array, words: pd.Index) -> pd.DataFrame:
-    ids, cosines = nearest(vectors, np.arange(len(words)), _NEIGHBOURS)
+    ids, cosines = nearest(vectors, _NEIGHBOURS)
     table = np.stack((words.to_numpy(object)[ids], cosines.astype(object)), axis=2).reshape(len(words), -1)
     headers = ["Nearest", "cos", "Second", "cos", "Third", "cos"]
     return pd.DataFrame(table, words, headers[: table.shape[1]], dtype=object)
