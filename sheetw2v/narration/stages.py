@@ -3,6 +3,7 @@
 Each holds for any weights and any words, so it stays true when a number is typed over.
 """
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -12,13 +13,30 @@ from sheetw2v.engine.model import Variant
 class Narration(NamedTuple):
     title: str
     equation: str
-    sentence: str
+    sentence: str  # a figure has room for the first sentence of this, and a speaker's notes get the rest
+
+    @property
+    def point(self) -> str:
+        return self.sentence.removesuffix(self.elaboration).rstrip()
+
+    @property
+    def elaboration(self) -> str:
+        return self.sentence.partition(". ")[2]
+
+    @property
+    def symbols(self) -> str:
+        """The equation as it is written on a board, where the sheet has numpy."""
+        equation = re.sub(r"np\.dot\((\w+), (\w+)\)", r"\1 · \2", self.equation)
+        equation = re.sub(r"np\.outer\((\w+), (\w+)\)", r"\1 ⊗ \2", equation)
+        return equation.replace(" x ", " × ").replace("-", "−")
 
 
 WHY_TWO_MATRICES = (
     "There are two matrices because a word has two jobs: its row of W1 stands for it when it goes in, "
     "and W2 scores what may come out."
 )
+
+_NETWORK = "The network is two tables of weights, and training changes them until its guesses fit the text."
 
 _EVERY_VARIANT = {
     "windows": Narration(
@@ -64,6 +82,7 @@ _EVERY_VARIANT = {
 }
 _BY_MODEL = {
     "skipgram": {
+        "network": Narration("From one word, guess its neighbours", "", _NETWORK),
         "h": Narration(
             "The one-hot picks out a row of W1",
             "h = np.dot(w_t, W1)",
@@ -76,6 +95,12 @@ _BY_MODEL = {
         ),
     },
     "cbow": {
+        "network": Narration("From its neighbours, guess a word", "", _NETWORK),
+        "w_t": Narration(
+            "The context goes in as one averaged vector",
+            "w_t = mean of the context's one_hots",
+            "The mean keeps which words are there and forgets their order, like a bag of words.",
+        ),
         "h": Narration(
             "h is the mean of the context's rows of W1",
             "h = np.dot(w_t, W1)",

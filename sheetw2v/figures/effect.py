@@ -1,0 +1,71 @@
+"""What a step changed: the vectors that went in, and how the same window fares now."""
+
+from sheetw2v.engine.model import Axis
+from sheetw2v.figures.arrange import Arrangement, draw, draw_list, widest_fit
+from sheetw2v.figures.blocks import Piece, Sign, bars, number_column, stage_block, total
+from sheetw2v.figures.geometry import Figure
+from sheetw2v.figures.phrases import Claim, Number
+from sheetw2v.figures.selection import Shown
+from sheetw2v.figures.softmax import ARROW
+from sheetw2v.figures.step_view import StepView
+from sheetw2v.figures.worked import cell_name
+
+_CAPTIONS = {"vectors_after": "after", "vectors": "before", "moved": "moved"}
+
+
+def moved_figure(view: StepView) -> Figure:
+    slide, words, written = view.slide("moved"), view.shown(view.input_axis), view.format_for_change("vectors")
+
+    def pieces(rows: Shown, columns: Shown) -> list[Piece]:
+        after, before, moved = (
+            stage_block(
+                view,
+                stage,
+                rows,
+                columns,
+                focus=(0, 0),
+                result=stage == "moved",
+                named_rows=stage == "vectors_after",
+                caption=caption,
+                written=written,
+            )
+            for stage, caption in _CAPTIONS.items()
+        )
+        beside = [bars(view, moved, rows, signed=True)] if len(columns.places) == 1 else []
+        return [after, Sign(("−",)), before, Sign(("=",)), moved, *beside]
+
+    if len(view.inputs) == 1:
+        draw(slide, Arrangement(pieces(view.shown(Axis.DIMENSIONS), words), view.ruler))
+        slide.title((f"How the step moved {view.quoted(view.input_axis, 0)}",))
+    else:
+        draw(slide, widest_fit(view, Axis.DIMENSIONS, lambda columns: pieces(words, columns))[0])
+    after, before, moved = (view.number(stage, written=written) for stage in _CAPTIONS)
+    slide.worked((f"{cell_name(view, 'moved', 0, 0)} = ", after, " − ", before.bracketed, " = ", moved))
+    slide.finding(("Many such small moves, one for each window, make the embeddings.",), result=False)
+    return slide.finish("vectors", "vectors_after")
+
+
+def retry_figure(view: StepView) -> Figure:
+    slide, chances, losses = view.slide("loss_after"), view.format_for_change("p_true"), view.format_for_change("loss")
+    old_loss, new_loss = view.number("loss", written=losses), view.number("loss_after", written=losses)
+
+    def gain(place: int) -> Number:
+        return view.derived("difference", (view.cell("p_true_after", place), view.cell("p_true", place)), chances)
+
+    def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
+        before = stage_block(view, "p_true", rows, focus=(0, 0), named_rows=True, caption="p before", written=chances)
+        after = stage_block(view, "p_true_after", rows, focus=(0, 0), result=True, caption="p after", written=chances)
+        if rows.places[-1] == all_rows.places[-1]:
+            before.total, after.total = total("loss ", old_loss, result=False), total("loss ", new_loss)
+        gains = number_column("change", rows, gain, 0, result=True)
+        full = view.derived("largest", [gain(place).source for place in all_rows.drawn], chances)
+        return [before, ARROW, after, gains, bars(view, gains, rows, full, signed=True)]
+
+    draw_list(slide, view, view.predicted_axis, pieces)
+    slide.equation(("p = the probability that the model gives a true word",))
+    change = view.derived("difference", (new_loss.source, old_loss.source), losses)
+    slide.worked(("loss after − loss before = ", new_loss, " − ", old_loss, " = ", change))
+    fell = ("The loss fell from ", old_loss, " to ", new_loss, ": the model now fits this window better.")
+    rose = ("The loss rose from ", old_loss, " to ", new_loss, ": the step overshot, so try a lower learning rate.")
+    slide.finding((Claim(new_loss, old_loss, fell, (Claim(old_loss, new_loss, rose, ("The loss did not change.",)),)),))
+    return slide.finish("p_true", "p_true_after")

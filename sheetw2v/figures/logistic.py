@@ -1,0 +1,139 @@
+"""The figures that negative sampling and hierarchical softmax share: yes-or-no questions put to columns of W2."""
+
+import math
+
+from sheetw2v.base.wording import counted
+from sheetw2v.engine.model import Axis
+from sheetw2v.figures.arrange import draw, draw_list, widest_fit
+from sheetw2v.figures.blocks import Piece, Sign, bars, headings, largest, stage_block, total
+from sheetw2v.figures.forward import ZERO
+from sheetw2v.figures.geometry import Figure, Text
+from sheetw2v.figures.phrases import Claim, Format, Phrase, constant
+from sheetw2v.figures.selection import Shown
+from sheetw2v.figures.softmax import ARROW
+from sheetw2v.figures.step_view import StepView
+from sheetw2v.figures.worked import cell_name, series
+
+QUESTIONS = Axis.QUESTIONS
+CERTAIN = constant(1, Format(0))
+_FIRST = (0, 0)
+
+
+def lookup_figure(view: StepView) -> Figure:
+    slide, outputs, column = view.slide("W2_picked"), view.variant.outputs, view.picks[0]
+    sources, questions = view.shown(outputs), view.shown(QUESTIONS)
+    depth = max(len(sources.places), len(questions.places))
+    sources = view.shown(outputs, depth)
+
+    def pieces(dimensions: Shown) -> list[Piece]:
+        whole = stage_block(view, "W2", sources, dimensions, focus=(None, column), named_rows=True)
+        picked = stage_block(view, "W2_picked", questions, dimensions, focus=(None, 0), result=True, named_rows=True)
+        return [whole, ARROW, picked]
+
+    draw(slide, widest_fit(view, Axis.DIMENSIONS, pieces)[0])
+    names = f"{cell_name(view, 'W2_picked', 0, 0)} = {cell_name(view, 'W2', 0, column)} = "
+    slide.worked((names, view.number("W2_picked")))
+    used, columns = len(set(view.picks)), counted(view.length(outputs), "column")
+    again = " One that is asked about twice is copied twice." if used < len(view.picks) else ""
+    slide.finding((f"This step uses {used:,} of the {columns}.{again}",), result=False)
+    return slide.finish()
+
+
+def sigmoid_figure(view: StepView) -> Figure:
+    slide = view.slide("y_pred")
+
+    def pieces(rows: Shown, _: Shown) -> list[Piece]:
+        chances = stage_block(view, "y_pred", rows, focus=_FIRST, result=True)
+        scores = stage_block(view, "u", rows, focus=_FIRST, named_rows=True)
+        return [scores, ARROW, chances, bars(view, chances, rows, CERTAIN)]
+
+    draw_list(slide, view, QUESTIONS, pieces)
+    score, chance = view.number("u"), view.number("y_pred")
+    slide.worked((f"{cell_name(view, 'y_pred', 0)} = 1 / (1 + exp(−", score.bracketed, ")) = ", chance))
+    half = Claim(score, ZERO, ("is below 0, so its probability is below",), ("is 0 or more, so it gets at least",))
+    slide.finding((f"The score of {view.quoted(QUESTIONS, 0)} ", half, " a half."))
+    return slide.finish()
+
+
+def differences_figure(view: StepView) -> Figure:
+    slide = view.slide("diffs")
+
+    def pieces(rows: Shown, _: Shown) -> list[Piece]:
+        differences = stage_block(view, "diffs", rows, focus=_FIRST, result=True, caption=_caption(view, "diffs", rows))
+        return [
+            stage_block(view, "y_pred", rows, focus=_FIRST, named_rows=True, caption=_caption(view, "y_pred", rows)),
+            Sign(("−",)),
+            stage_block(view, "labels", rows, focus=_FIRST, caption="labels"),
+            Sign(("=",)),
+            differences,
+            bars(view, differences, rows, CERTAIN, signed=True),
+        ]
+
+    draw_list(slide, view, QUESTIONS, pieces)
+    numbers = (view.number("y_pred"), " − ", view.number("labels"), " = ", view.number("diffs"))
+    slide.worked((f"{cell_name(view, 'diffs', 0)} = ", *numbers))
+    slide.finding(("A negative error asks for a higher score, and a positive one for a lower score.",), result=False)
+    return slide.finish()
+
+
+def _caption(view: StepView, stage: str, rows: Shown) -> str:
+    """Without the shape where panels are short of room."""
+    return "" if len(rows.places) == view.length(rows.axis) else stage
+
+
+def errors_figure(view: StepView) -> Figure:
+    slide, outputs = view.slide("EI"), view.variant.outputs
+    questions = {column: [at for at, pick in enumerate(view.picks) if pick == column] for column in set(view.picks)}
+    focus = max(view.shown(outputs).drawn, key=lambda column: len(questions.get(column, [])))
+
+    def terms(column: int) -> list[Phrase]:
+        own = questions[column]
+        return series("", len(own), lambda slot: (view.number("diffs", own[slot]).bracketed,), ())
+
+    def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
+        errors = stage_block(view, "EI", rows, focus=(focus, 0), result=True)
+        sums = stage_block(view, "EI", rows, focus=(focus, 0), caption="its diffs")
+        sums.row_headings = headings(view, rows)
+        most_ems = 24 if rows.places == all_rows.places else 9
+        for column, row in zip(rows.places, sums.cells, strict=True):
+            if column is not None:
+                wordings = [Text(phrase) for phrase in terms(column)] if column in questions else [Text(())]
+                fitting = next((text for text in wordings if view.ruler.room(text) < most_ems), wordings[-1])
+                row[0] = row[0]._replace(phrase=fitting.phrase, fill=row[0].fill if column == focus else "")
+        return [sums, Sign(("=",)), errors, bars(view, errors, rows, largest(view, "EI", all_rows), signed=True)]
+
+    draw_list(slide, view, outputs, pieces)
+    start, error, times = f"{cell_name(view, 'EI', focus)} = ", view.number("EI", focus), len(questions[focus])
+    if times > 1:
+        slide.worked(*((start, *wording, " = ", error) for wording in terms(focus)))
+        slide.finding((f"This step asks about {view.quoted(outputs, focus)} {times} times, so its errors add up.",))
+    else:
+        slide.worked((start, f"{cell_name(view, 'diffs', questions[focus][0])} = ", error))
+        slide.finding((f"This step asks about {view.quoted(outputs, focus)} once, so it has one error.",))
+    return slide.finish("columns")
+
+
+def loss_figure(view: StepView) -> Figure:
+    slide, loss, count = view.slide("loss"), view.number("loss"), len(view.picks)
+
+    def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
+        terms = stage_block(view, "loss_terms", rows, focus=_FIRST, result=True, caption="−ln(p)")
+        if rows.places[-1] == all_rows.places[-1]:
+            terms.total = total("loss ", loss)
+        return [
+            stage_block(view, "y_pred", rows, focus=_FIRST, named_rows=True, caption=_caption(view, "y_pred", rows)),
+            stage_block(view, "labels", rows, focus=_FIRST, caption="labels"),
+            ARROW,
+            terms,
+            bars(view, terms, rows, largest(view, "loss_terms", all_rows)),
+        ]
+
+    def term(place: int) -> Phrase:
+        return ("ln(" if view.labels[place] else "ln(1 − ", view.number("y_pred", place), ")")
+
+    draw_list(slide, view, QUESTIONS, pieces)
+    slide.worked(*series("loss = −", count, term, (" = ", loss), sign=" − "))
+    blind = constant(count * math.log(2), loss.format)
+    verdict = Claim(loss, blind, ("better.",), ("no better.",))
+    slide.finding(("Tossing a coin for each answer would cost ", blind, ". These weights do ", verdict))
+    return slide.finish("loss_terms")
