@@ -17,7 +17,8 @@ from sheetw2v.writers.html import page_bytes
 from sheetw2v.writers.vectors import vectors_bytes
 from sheetw2v.writers.xlsx import workbook_bytes
 
-OUTPUT_SUFFIXES = (*WORKBOOK, *PAGE)
+PDF, DECK = (".pdf",), (".pptx",)
+OUTPUT_SUFFIXES = (*WORKBOOK, *PAGE, *PDF, *DECK)
 
 
 class Run(TrainingRun):
@@ -49,6 +50,14 @@ class Run(TrainingRun):
         """Write the steps as one self-contained page. The arguments are those of `to_excel`."""
         self._write(path, PAGE, steps, theme, force)
 
+    def to_pdf(self, path: PathLike, steps: Steps = 1, *, theme: PathLike | None = None, force: bool = False) -> None:
+        """Write the lesson as a PDF with a figure on each page. The arguments are those of `to_excel`."""
+        self._write(path, PDF, steps, theme, force)
+
+    def to_pptx(self, path: PathLike, steps: Steps = 1, *, theme: PathLike | None = None, force: bool = False) -> None:
+        """Write the lesson as an editable deck with speaker's notes. The arguments are those of `to_excel`."""
+        self._write(path, DECK, steps, theme, force)
+
     def save_vectors(self, path: PathLike, *, force: bool = False) -> None:
         """Write the embeddings in the word2vec text format, compressed if the name ends in .gz, .bz2 or .xz.
 
@@ -60,8 +69,19 @@ class Run(TrainingRun):
 
     def file_bytes(self, path: PathLike, steps: Steps = 1, theme: PathLike | None = None) -> bytes:
         """The content of an output file, in the format that its name says."""
-        look = load_theme(theme)
-        if Path(path).suffix.lower() in PAGE:
+        look, suffix = load_theme(theme), Path(path).suffix.lower()
+        # A format's modules are loaded only when it is written, to keep the others quick.
+        if suffix in PDF:
+            from sheetw2v.figures.lesson import lesson_figures
+            from sheetw2v.writers.pdf import pdf_bytes
+
+            return pdf_bytes(lesson_figures(self, steps, look), look)
+        if suffix in DECK:
+            from sheetw2v.figures.lesson import lesson_figures
+            from sheetw2v.writers.pptx import deck_bytes
+
+            return deck_bytes(lesson_figures(self, steps, look), look)
+        if suffix in PAGE:
             return page_bytes(step_sheets(self, steps, limits.PAGE_CELLS), look)
         return workbook_bytes(workbook_sheets(self, steps), look)
 

@@ -13,6 +13,7 @@ WIDTH, HEIGHT = 960, 540
 SMALLEST_TEXT = 14  # but for the footer
 INK, MUTED, RULE, PAPER = "default", "slide_muted", "slide_rule", "slide"
 PADDING = 0.28  # ems between a text and the left or right edge of its box
+BASELINE = 0.35  # ems from the middle of a box down to where its text stands
 
 Point = tuple[float, float]
 Align = Literal["left", "center", "right"]

@@ -8,11 +8,10 @@ A map's dots and names have `data-word`. A page that needs more overrides `attri
 
 from html import escape
 
-from sheetw2v.figures.geometry import HEIGHT, PAPER, WIDTH, Bar, Box, Dot, Figure, Item, Lines, Table, Text
+from sheetw2v.figures.geometry import BASELINE, HEIGHT, PAPER, WIDTH, Bar, Box, Dot, Figure, Item, Lines, Table, Text
 from sheetw2v.grid.theme import Theme
 from sheetw2v.writers.palette import TYPEWRITERS, Palette
 
-BASELINE = 0.35  # ems below the middle of a text's box
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
