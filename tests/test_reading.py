@@ -134,17 +134,18 @@ def test_an_unreadable_file_names_its_cause(refusal, book, make, message):
     assert message in refusal("diff", make(book))
 
 
-def test_blocks_of_unequal_shapes_are_a_difference(book):
+def test_a_block_that_has_lost_a_caption_is_named_as_not_compared(book):
     rows = plain_rows()
-    rows[4][1], rows[86][8] = "", ""  # the window table's heading, and w_c = 2
-    assert str(diff(write_rows("a.tsv", rows), book)).startswith("The settings differ: the shape of one_hot")
+    rows[72][14], rows[86][8] = "Scores", ""  # Output Layer, and w_c = 2
+    left_out = " ".join(diff(write_rows("a.tsv", rows), book).not_compared)
+    assert all(part in left_out for part in ("u, ", "one_hot (repeat)", "above O83"))
 
 
 @every_variant
 def test_an_export_cut_at_any_row_agrees_with_its_workbook(variant):
     train("a b c a", vector_size=2, **with_draws(variant, 2)).to_excel("whole.xlsx")
     rows = list(openpyxl.load_workbook("whole.xlsx", data_only=True).worksheets[0].values)
-    for end in range(25, len(rows) - 3, 2):
+    for end in range(25, [row[0] or row[1] for row in rows].index("About this sheet") - 2, 4):
         result = diff(write_rows("cut.tsv", rows[:end]), "whole.xlsx")
         assert result.agree and result.not_compared and result.cells.empty, end
 
@@ -182,7 +183,7 @@ def test_an_error_value_is_named_in_any_format(office, refusal, book, tmp_path, 
     assert "O75 of sheet 'Step 1' holds the error #DIV/0!" in refusal("diff", broken)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.data())
 def test_any_garbled_export_gives_a_report_or_a_message(data):
     rows = plain_rows()

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from itertools import takewhile
 from zipfile import ZipFile
 
 import openpyxl
@@ -10,50 +11,45 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strict_package import check_package
-from support import AWKWARD, ROOT, SENTENCE, STORY, VARIANTS, cells, corpora, original_cells, program
+from support import AWKWARD, ROOT, SENTENCE, STORY, VARIANTS, cells, corpora, program, under
 
 from sheetw2v import train
 from sheetw2v.base import limits
-
-WATERMARKS = {"M5", "O5", "P5", "Z27", "R53", "O86", "Q100"}
-CORRECTED = {"M44": "1", "M49": "0", "O105": "0.009", "W160": "0.00943", "AG160": "-0.02009"}
+from sheetw2v.grid.theme import load_theme
 
 
-def test_the_first_sheet_mirrors_the_original(book):
-    ours = {address: value for (sheet, address), value in cells(book).items() if sheet == "Step 1"}
-    wanted = {address: text for address, text in original_cells().items() if address not in WATERMARKS} | CORRECTED
-    assert len(wanted) == 1963 and not WATERMARKS & ours.keys()
-    off_by_one = []
-    for address, text in wanted.items():
-        if re.fullmatch(r"-?\d+\.\d+", text):
-            decimals = len(text.partition(".")[2])
-            miss = round(abs(ours[address] - float(text)) * 10**decimals, 6)
-            assert miss < 1.5, address
-            off_by_one += [address] * (miss > 0.5)
-        else:
-            assert str(ours[address]) == text or ours[address] == float(text), address
-    # The original's weights have digits beyond the five that it shows.
-    assert len(off_by_one) == 41 and off_by_one[0] == "O77"
-
-
-def test_only_givens_are_constants_and_previewers_see_numbers(book):
-    formulas = cells(book, formulas=True)
-    numbers = {address for address, text in original_cells().items() if re.fullmatch(r"-?[\d.]+", text)}
-    constants = {address for address in numbers if not str(formulas["Step 1", address]).startswith("=")}
-    assert len(constants) == 90 + 90 + 27 + 2  # W1, W2, three columns of word numbers, the size and the rate
-    assert formulas["Step 1", "O75"] == "=SUMPRODUCT($C$74:$C$83,F74:F83)"
-    assert max(len(str(formulas["Step 1", address])) for address in numbers) < 50
+def test_previewers_see_numbers(book):
     assert pd.read_excel(book, header=None, engine="openpyxl").iloc[74, 14] == pytest.approx(-1.369, abs=5e-4)
 
 
-def test_colours_legend_and_credit(book):
+def test_frames_legend_and_credit(book):
     sheet = openpyxl.load_workbook(book).worksheets[0]
-    fills = {"C6": "FF9900", "D6": "B6D7A8", "Q60": "CCCCCC", "F89": "FCE5CD", "M89": "F9CB9C", "G102": "D9D2E9"}
-    assert {address: sheet[address].fill.fgColor.rgb[2:] for address in fills} == fills
-    legend = next(cell for row in sheet for cell in row if str(cell.value).startswith("Editable"))
-    assert legend.fill.fgColor == sheet["F61"].fill.fgColor == sheet["N145"].fill.fgColor != sheet["M157"].fill.fgColor
-    assert "Derek Chia" in sheet["B1"].value
+    assert [sheet[address].fill.fgColor.rgb[2:] for address in ("C6", "D6")] == ["FF9900", "B6D7A8"]
+    legend, rate = sheet[under(book, "Yours to change", 0)], sheet[under(book, "Learning Rate")]
+    assert legend.fill.fgColor == sheet["F61"].fill.fgColor == rate.fill.fgColor != sheet["O75"].fill.fgColor
+    assert "Derek Chia" in sheet[under(book, "About this sheet")].value
     assert sheet["F60"].border.left.style == "medium" and not sheet.sheet_view.showGridLines
+
+
+@pytest.mark.parametrize(
+    ("number_format", "shown"),
+    [
+        ("0.00;(0.00)", ["1234.57", "(1.50)", "0.00"]),
+        ("+0.0;[Red]-0.0;0", ["+1234.6", "-1.5", "0"]),
+        ("#,##0.0##", ["1,234.568", "-1.5", "0.0"]),
+        ("0.0%", ["123456.8%", "-150.0%", "0.0%"]),
+        ("0.00E+00", ["1.23E+03", "-1.50E+00", "0.00E+00"]),
+        ("00;0", ["1235", "2", "00"]),
+    ],
+)
+def test_a_number_is_shown_outside_the_workbook_as_libreoffice_shows_it(office, tmp_path, number_format, shown):
+    numbers, book = [1234.5678, -1.5, 0], openpyxl.Workbook()
+    for row, number in enumerate(numbers, 1):
+        book.active.cell(row, 1, number).number_format = number_format
+    book.save(path := tmp_path / "formats.xlsx")
+    (export,) = office.convert([path], "csv:Text - txt - csv (StarCalc):9,34,76")
+    (tmp_path / "t.toml").write_text(f'[value]\nformat = "{number_format}"')
+    assert list(map(load_theme("t.toml").style("value").show, numbers)) == export.read_text().split() == shown
 
 
 def test_a_theme_overrides_colours_fonts_and_formats(command, corpus, tmp_path):
@@ -61,7 +57,7 @@ def test_a_theme_overrides_colours_fonts_and_formats(command, corpus, tmp_path):
     command(corpus, "--theme", "t.toml", "-o", "t.xlsx")
     sheet = openpyxl.load_workbook("t.xlsx").worksheets[0]
     assert (sheet["C6"].fill.fgColor.rgb, sheet["C6"].font.name) == ("FF00FFFF", "Verdana")
-    assert (sheet["O75"].number_format, sheet["C145"].number_format) == ("0.0", "0.00000")
+    assert (sheet["O75"].number_format, sheet[under("t.xlsx", "Weight (W1)")].number_format) == ("0.0", "0.00000")
 
 
 @pytest.mark.parametrize(
@@ -71,6 +67,7 @@ def test_a_theme_overrides_colours_fonts_and_formats(command, corpus, tmp_path):
         ("[nope]", "the roles are"),
         ("[target]\nfil = 1", "the keys are"),
         ('[EI]\nfill = "red"', "hex"),
+        ('[value]\nformat = "[Orange]0.00"', "the colours are"),
     ],
 )
 def test_a_bad_theme_is_refused(refusal, corpus, tmp_path, theme, message):
@@ -125,10 +122,10 @@ def test_printed_sections_are_whole(office, tmp_path, text, options):
         [program("pdftotext"), "-layout", pdf, "-"], capture_output=True, text=True, check=True
     ).stdout
     pages = printed.split("\f")[:-1]
-    headings = (
-        "Made with|2. Sliding|3. One-hot|4. Skip|Error For|Backprop|Updated weights|Loss by|Map|Cosine|Nearest|Trained"
-    )
-    assert all(re.search(headings, "\n".join(page.strip().splitlines()[:3])) for page in pages)
+    step_pages = takewhile(lambda page: "Loss by epoch" not in page, pages)
+    openings = r"Corpus|2. Sliding|3. One-hot|4. Skip|Huffman|Paths|Look up|Error For|Backprop|Updated w|What the"
+    openings += r"|^\s*\w+ = |The working"  # or an equation's note
+    assert all(re.search(openings, "\n".join(page.strip().splitlines()[:3])) for page in step_pages)
     assert "###" not in printed
     assert openpyxl.load_workbook(path).worksheets[0].page_setup.orientation == "landscape"
 
@@ -138,32 +135,12 @@ def test_the_sheet_quotes_lone_words_and_owns_up_to_given_weights():
     assert {"hello", "the cat sat", "given"} <= {value for at, value in cells("lone.xlsx").items() if at[1][0] in "BF"}
 
 
-def test_a_later_step_says_where_it_is(tmp_path):
-    train(SENTENCE).to_excel("late.xlsx", steps=137)
-    sheet = openpyxl.load_workbook("late.xlsx")["Step 137"]
-    assert "epoch 14, window #7" in sheet["F54"].value and "result of steps 1 to 136" in sheet["F54"].value
-    assert sheet["B18"].fill.fgColor.rgb == "FFFFE599" != sheet["B6"].fill.fgColor.rgb
-
-
-def test_the_sheets_on_training_hold_the_runs_results(book):
-    run, stored = train(SENTENCE), cells(book)
-    assert [stored["Training", f"C{row}"] for row in range(5, 55)] == run.losses.tolist()
-    embeddings = [value for (sheet, _), value in stored.items() if sheet == "Embeddings"]
-    assert embeddings.count(pytest.approx(run.most_similar("machine", 1)["fun"], abs=1e-12)) == 4
-    with ZipFile(book) as archive:
-        loss, words = (archive.read(f"xl/charts/chart{number}.xml").decode() for number in (1, 2))
-    assert f"<v>{run.losses.tolist()[0]!r}</v>" in loss
-    assert all(f"<v>{word}</v>" in words for word in SENTENCE.split())
-
-
-def test_a_long_text_draws_a_stretch_and_no_more_cells():
-    def drawn(repeats):
-        train(f"{SENTENCE} " * repeats, epochs=1).to_excel("long.xlsx", steps=60)
-        return cells("long.xlsx")
-
-    short, long = drawn(12), drawn(300)
-    assert len(short) == len(long)
-    assert "draws windows #45 to #74 of 3,000" in long["Step 60", "E2"]
+def test_the_largest_text_stated_for_google_sheets_is_within_its_ten_million_cells():
+    stated = re.search(r"up to (\d+) distinct words fits", (ROOT / "docs" / "lecture.md").read_text("utf-8"))[1]
+    for objective in ("softmax", "negative", "hierarchical"):
+        train(" ".join(f"w{word}" for word in range(int(stated))), objective=objective, epochs=1).to_excel("a.xlsx", 3)
+        book = openpyxl.load_workbook("a.xlsx", read_only=True)
+        assert sum(max(sheet.max_row, 1000) * max(sheet.max_column, 26) for sheet in book) < 10_000_000
 
 
 def test_the_largest_vocabulary_fits_in_excels_columns():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheetw2v.engine.model import Axis, Stage, all_stages, stages
+from sheetw2v.engine.model import WINDOW_AXES, Axis, Stage, all_stages, stages
 from sheetw2v.reading import captions
 from sheetw2v.reading.outline import Outline
 from sheetw2v.reading.table import Cell, Table, normal
@@ -76,7 +76,6 @@ def _continues_above(table: Table, outline: Outline, cell: Cell) -> bool:
 
 def captioned_spots(table: Table, outline: Outline, lengths: dict[Axis, int]) -> Iterator[Spot]:
     found, known = stage_captions(table, outline), stages(outline.variant)
-    caption_rows = {cell.row for cell in found}
     captions_in_column = defaultdict(list)
     for cell in found:
         captions_in_column[cell.column].append(cell.row)
@@ -88,8 +87,8 @@ def captioned_spots(table: Table, outline: Outline, lengths: dict[Axis, int]) ->
         height, width = _drawn_shape(stage, lengths)
         later = captions_in_column[cell.column][bisect_right(captions_in_column[cell.column], cell.row) :]
         top = cell.row + 1
-        if top in caption_rows and not table.numbers_in_rows(np.array([top]))[0]:
-            top += 1  # its neighbours' captions have a second line
+        if name in WINDOW_AXES:
+            top += 1  # past the second line of its neighbours' captions
         end = min([outline.end_of_section(cell.row, table.last_row), *later[:1]])
         if later[:1] == [end] and found[Cell(end, cell.column)] == name and _is_second_line(table, cell, end):
             continue

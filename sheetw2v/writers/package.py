@@ -40,7 +40,9 @@ class _Writer(ExcelWriter):
         sheet._drawing.charts = sheet._charts
         extent, rows = self._rows[sheet.title]
         sheet.calculate_dimension = lambda: extent
+        links = sheet._hyperlinks
         writer: Any = WorksheetWriter(sheet, BytesIO())
+        sheet._hyperlinks = links  # which the writer has just forgotten
         writer.write()
         sheet._rels = writer._rels
         shell = writer.read()

@@ -1,53 +1,62 @@
-"""What answers to the user on a sheet: colours that follow edits, drop-downs and links."""
+"""The XML that follows a sheet's rows: merges, colours that follow edits, drop-downs and links."""
 
-from functools import cache
-from typing import Any
-
-from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
-from openpyxl.styles import Color, Font, PatternFill
-from openpyxl.styles.differential import DifferentialStyle
-from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.worksheet import Worksheet
+from collections.abc import Iterator
+from itertools import count
+from xml.sax.saxutils import escape, quoteattr
 
 from sheetw2v.base.addresses import address
-from sheetw2v.grid.grid import Grid
+from sheetw2v.grid.grid import Area, Grid
 from sheetw2v.grid.theme import Theme
-from sheetw2v.writers.package import add_link
+from sheetw2v.writers.xlsx_styles import Styles
 
 
-def add_live_parts(sheet: Worksheet, grid: Grid, theme: Theme) -> None:
+def after_rows_xml(grid: Grid, merges: list[Area], styles: Styles, theme: Theme) -> str:
+    """In the order that the format demands."""
+    links = [
+        f'<hyperlink ref="{address(link.row, link.column)}" location="\'{grid.name}\'!{link.target.reference}"/>'
+        for link in grid.links
+    ]
+    drop_downs = [
+        f'<dataValidation type="list" showErrorMessage="1" error={quoteattr(drop_down.complaint)} '
+        f'sqref="{_references(drop_down.cells)}"><formula1>{escape(drop_down.choices)}</formula1></dataValidation>'
+        for drop_down in grid.drop_downs
+    ]
+    return (
+        _listed("mergeCells", [f'<mergeCell ref="{area.reference}"/>' for area in merges])
+        + "".join(_conditions(grid, styles, theme))
+        + _listed("dataValidations", drop_downs)
+        + _listed("hyperlinks", links, counted=False)
+    )
+
+
+def _references(areas: list[Area]) -> str:
+    return " ".join(area.reference for area in areas)
+
+
+def _listed(tag: str, items: list[str], counted: bool = True) -> str:
+    """An empty list is left out, since Excel takes one for damage."""
+    if not items:
+        return ""
+    opening = f'{tag} count="{len(items)}"' if counted else tag
+    return f"<{opening}>{''.join(items)}</{tag}>"
+
+
+def _conditions(grid: Grid, styles: Styles, theme: Theme) -> Iterator[str]:
+    priorities = count(1)
     for block in grid.blocks:
-        for highlight in reversed(block.highlights):  # a sheet takes the first rule that holds
-            if highlight.condition:
-                look = _look(*theme.entries(highlight.role).items())
-                rule = Rule("expression", dxf=look, formula=[highlight.condition], stopIfTrue=True)
-                sheet.conditional_formatting.add(" ".join(part.reference for part in block.parts), rule)
-
+        rules = [
+            f'<cfRule type="expression" dxfId="{styles.change_id(highlight.role)}" priority="{next(priorities)}" '
+            f'stopIfTrue="1"><formula>{escape(highlight.condition)}</formula></cfRule>'
+            for highlight in reversed(block.highlights)  # a sheet takes the first rule that holds
+            if highlight.condition
+        ]
+        if rules:
+            yield f'<conditionalFormatting sqref="{_references(block.parts)}">{"".join(rules)}</conditionalFormatting>'
     for area in grid.colour_scales:
-        stops = [FormatObject("num", cosine) for cosine in (-1, 0, 1)]
+        stops = "".join(f'<cfvo type="num" val="{cosine}"/>' for cosine in (-1, 0, 1))
         fills = (theme.style("opposite").fill, "FFFFFF", theme.style("similar").fill)
-        scale = ColorScale(stops, [Color(f"FF{fill}") for fill in fills])
-        sheet.conditional_formatting.add(area.reference, Rule("colorScale", colorScale=scale))
-
-    for drop_down in grid.drop_downs:
-        cells = " ".join(area.reference for area in drop_down.cells)
-        sheet.add_data_validation(
-            DataValidation(
-                "list", formula1=drop_down.choices, showErrorMessage=True, error=drop_down.complaint, sqref=cells
-            )
+        colours = "".join(f'<color rgb="FF{fill}"/>' for fill in fills)
+        yield (
+            f'<conditionalFormatting sqref="{area.reference}"><cfRule type="colorScale" priority="{next(priorities)}">'
+            f"<colorScale>{stops}{colours}</colorScale></cfRule></conditionalFormatting>"
         )
-    for link in grid.links:
-        add_link(sheet, address(link.row, link.column), f"'{grid.name}'!{link.target.reference}")
-
-
-@cache
-def _look(*entries: tuple[str, Any]) -> DifferentialStyle:
-    """A condition can change only these: not a font's name or size."""
-    look = dict(entries)
-    lettering: dict[str, Any] = {key: look[key] for key in ("bold", "italic") if key in look}
-    if look.get("underline"):
-        lettering["underline"] = "single"
-    if "color" in look:
-        lettering["color"] = f"FF{look['color']}"
-    fill = PatternFill("solid", f"FF{look['fill']}", f"FF{look['fill']}") if "fill" in look else None
-    return DifferentialStyle(font=Font(**lettering) if lettering else None, fill=fill)
