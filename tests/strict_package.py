@@ -13,6 +13,10 @@ PORTABLE = {
     *("ABS", "AVERAGE", "COUNT", "EXACT", "EXP", "IF", "IFERROR", "INDEX", "ISNUMBER", "LN", "MAX", "MIN", "MMULT"),
     *("PRODUCT", "SQRT", "SUM", "SUMIF", "SUMPRODUCT", "SUMSQ"),
 }
+SHEET_ORDER = [
+    *("sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "mergeCells"),
+    *("conditionalFormatting", "dataValidations", "hyperlinks", "pageMargins", "pageSetup", "rowBreaks", "drawing"),
+]
 
 
 def check_package(path):
@@ -25,12 +29,24 @@ def check_package(path):
     assert all(re.fullmatch(r"[^\[\]:*?/\\']{1,31}", name) for name in names)
     assert not parts["xl/workbook.xml"].findall(".//{*}definedName")
     styles = len(parts["xl/styles.xml"].find("{*}cellXfs"))
+    changes = len(parts["xl/styles.xml"].find("{*}dxfs"))
+    _check_styles(parts["xl/styles.xml"])
     for name, sheet in parts.items():
         if re.fullmatch(r"xl/worksheets/sheet\d+\.xml", name):
             _check_sheet(sheet, styles)
+            assert all(int(rule.get("dxfId", 0)) < max(1, changes) for rule in sheet.iterfind(".//{*}cfRule"))
+
+
+def _check_styles(styles):
+    assert all(int(table.get("count")) == len(table) for table in styles)
+    for look in styles.find("{*}cellXfs"):
+        for kind in ("font", "fill", "border"):
+            assert int(look.get(f"{kind}Id")) < len(styles.find(f"{{*}}{kind}s"))
 
 
 def _check_sheet(sheet, styles):
+    ranks = [SHEET_ORDER.index(child.tag.partition("}")[2]) for child in sheet]
+    assert ranks == sorted(ranks)
     rows = [int(row.get("r")) for row in sheet.find("{*}sheetData")]
     assert rows == sorted(set(rows))
     places = []

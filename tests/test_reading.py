@@ -41,6 +41,7 @@ def changed_numbers(change):
     "write",
     [
         lambda: write_rows("a.csv", original_rows(), ",", "utf-8-sig"),
+        lambda: write_rows("a.txt", original_rows(), "\t", "utf-16"),
         lambda: write_rows("a.csv", changed_numbers(lambda cell: cell.replace(".", ",")), ";"),
         lambda: write_rows("a.csv", changed_numbers(lambda cell: cell.replace(".", ",")), ","),
         lambda: write_rows("a.txt", changed_numbers(lambda cell: f" {cell.replace('-', '−')} ")),
@@ -120,7 +121,7 @@ def saved(name, data):
         (lambda book: zipped("a.ods", {"META-INF/manifest.xml": "<manifest:encryption-data/>"}), "password"),
         (lambda book: zipped("a.docx", {"word/document.xml": ""}), "not a spreadsheet"),
         (lambda book: saved("a.csv", b"name,score\nAnn,3"), "not a word2vec walkthrough"),
-        (lambda book: saved("a.txt", ORIGINAL.read_text("utf-8").encode("utf-16")), "UTF-8"),
+        (lambda book: saved("a.txt", ORIGINAL.read_text("utf-8").encode("utf-16-le")), "UTF-8"),
         (
             lambda book: write_rows(
                 "a.tsv", [row for row in original_rows() if row[0] not in map(str, range(29, 168))]
@@ -138,7 +139,7 @@ def test_a_block_that_has_lost_a_caption_is_named_as_not_compared(book):
     rows = plain_rows()
     rows[72][14], rows[86][8] = "Scores", ""  # Output Layer, and w_c = 2
     left_out = " ".join(diff(write_rows("a.tsv", rows), book).not_compared)
-    assert all(part in left_out for part in ("u, ", "one_hot (repeat)", "above O83"))
+    assert all(part in left_out for part in ("u, ", "above O83", "above D98"))
 
 
 @every_variant

@@ -1,7 +1,10 @@
 """Reads users' files, with a plain message for what can go wrong."""
 
+import codecs
 import os
 import sys
+
+import webencodings
 
 from sheetw2v.base import limits
 from sheetw2v.errors import InputError
@@ -30,15 +33,17 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 
 def decode(data: bytes, path: PathLike, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> str:
+    """A byte-order mark overrides the encoding."""
     try:
-        text = data.decode(encoding)
+        "".encode(encoding)  # refuses a codec that is not for text, such as hex
+        text: str = webencodings.decode(data, webencodings.Encoding(encoding, codecs.lookup(encoding)), "strict")[0]
     except LookupError:
         raise InputError(f"--encoding {encoding!r} is not a text encoding; try utf-8, utf-16 or cp1252") from None
     except UnicodeError:
         raise InputError(f"{path} is not {encoding} text; {remedy}") from None
     if "\0" in text:
         raise InputError(f"{path} is not {encoding} text, as it holds zero bytes; {remedy}")
-    return text.removeprefix("\ufeff")
+    return text
 
 
 def read_corpus(path: PathLike, encoding: str) -> str:

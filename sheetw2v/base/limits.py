@@ -14,5 +14,7 @@ PAGE_CELLS = 500_000
 NOTEBOOK_CELLS = 50_000
 HANDOUT_CELLS = 50_000
 STUDENTS = 5_000
+ZIP_FILES = 20_000
+ZIP_BYTES = 2_000_000_000
 UNPACKED_BYTES = 600_000_000  # above the largest workbook that we write
 DENSE_BYTES = 50_000_000  # text and .xls, whose readers visit every empty cell too

@@ -30,6 +30,11 @@ class Outputs:
     def __init__(self, force: bool, inputs: Iterable[PathLike | None] = ()) -> None:
         self._force = force
         self._inputs = {_identity(path) for path in inputs if path and os.path.exists(path)}
+        self._carried_over: dict[Path, bytes] = {}
+
+    def carry_over(self, path: PathLike, old: bytes) -> None:
+        """The new file takes in all that `old` holds. It may replace exactly that, sealed or not, and nothing else."""
+        self._carried_over[Path(path)] = old
 
     def reserve(self, path: PathLike, suffixes: tuple[str, ...] = (), sealed: bool = True) -> None:
         """Refuse a path where writing would lose something, or whose name would misstate its format.
@@ -41,11 +46,11 @@ class Outputs:
             raise InputError(f"the output {path} must be a file whose name ends in {' or '.join(suffixes)}")
         if self._needs_a_look(target) and sealed:
             with _writing(target):
-                if not is_sealed(target.read_bytes()):
+                if not self._may_go(target, target.read_bytes()):
                     raise _not_ours(target)
 
-    def save(self, contents: Mapping[Path, bytes] | Iterator[tuple[Path, bytes]]) -> None:
-        """Write every file beside its place first, so that a failure or Ctrl-C replaces none of them."""
+    def save(self, contents: Mapping[Path, bytes] | Iterator[tuple[Path, bytes]], remove: Iterable[Path] = ()) -> None:
+        """Write every file beside its place first, so that a failure or Ctrl-C replaces or removes none of them."""
         drafts: dict[Path, Path] = {}
         try:
             for path, data in contents.items() if isinstance(contents, Mapping) else contents:
@@ -56,17 +61,20 @@ class Outputs:
             # Again, since somebody may have saved a file while the job was running.
             for path, draft in drafts.items():
                 self._refuse_loss(path, draft)
-            _put_in_place(drafts)
+            _put_in_place(drafts, remove)
         finally:
             for draft in drafts.values():
                 with suppress(OSError):
                     draft.unlink()
 
+    def _may_go(self, target: Path, content: bytes) -> bool:
+        return content == self._carried_over[target] if target in self._carried_over else is_sealed(content)
+
     def _refuse_loss(self, target: Path, draft: Path) -> None:
         if self._needs_a_look(target):
             with _writing(target):
                 old = target.read_bytes()
-                if not is_sealed(old) and old != draft.read_bytes():
+                if not self._may_go(target, old) and old != draft.read_bytes():
                     raise _not_ours(target)
 
     def _needs_a_look(self, target: Path) -> bool:
@@ -89,12 +97,16 @@ class Outputs:
             return True
 
 
-def _put_in_place(drafts: dict[Path, Path]) -> None:
+def _put_in_place(drafts: dict[Path, Path], remove: Iterable[Path]) -> None:
     """Old files are set aside until every new one is in, and come back if one cannot be."""
     set_aside: dict[Path, Path] = {}
     created: list[Path] = []
     last = next(reversed(drafts), None)
     try:
+        for path in remove:
+            with _writing(path):
+                set_aside[path] = _hidden_name_beside(path)
+                path.replace(set_aside[path])
         for path, draft in drafts.items():
             with _writing(path):
                 place = real_path(path)

@@ -107,7 +107,9 @@ class Chart(NamedTuple):
     x: Block
     y: Block  # a column for each series, empty where it has no point
     names: Block  # a row with each series' name
-    joined: bool  # a line through each series; otherwise each is one point, with its name beside it
+    joined: bool = False  # a line through each series; otherwise each is one point, with its name beside it
+    marks: tuple[str, ...] = ()  # how each series is drawn: "line", "dashes", "dots", "leaders", "name" or "bars"
+    limits: tuple[float, float, float, float] | None = None  # left, right, bottom and top, or the program's choice
 
 
 class DropDown(NamedTuple):

@@ -1,9 +1,10 @@
-"""The XML of a sheet's rows, with each formula beside its stored value."""
+"""The XML of a sheet's columns and rows, with each formula beside its stored value."""
 
 import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -12,12 +13,21 @@ import numpy as np
 from sheetw2v.base.addresses import column_letters
 from sheetw2v.base.arrays import Array
 from sheetw2v.grid.cells import Cells
-from sheetw2v.grid.sizes import Sizes
+from sheetw2v.grid.sizes import POINTS_PER_CHARACTER, Sizes
 
 NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE_LOOKALIKE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 _LONGEST_TEXT = 32_767
 _CELLS_AT_ONCE = 20_000
+
+
+def columns_xml(sizes: Sizes) -> str:
+    columns, first = [], 1
+    for quarters, run in groupby(np.ceil(sizes.widths[1:] / POINTS_PER_CHARACTER * 4).tolist()):
+        last = first + len(list(run)) - 1
+        columns.append(f'<col min="{first}" max="{last}" width="{quarters / 4}" customWidth="1"/>')
+        first = last + 1
+    return f"<cols>{''.join(columns)}</cols>"
 
 
 def rows_xml(cells: Cells, style_ids: Array, sizes: Sizes) -> Iterator[str]:

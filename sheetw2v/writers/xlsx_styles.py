@@ -29,7 +29,9 @@ class Styles:
         self._theme = theme
         # The first font is the unit of column widths, and Arial's digits are equally wide everywhere.
         self._fonts = _Numbered("fonts", '<font><sz val="10"/><name val="Arial"/></font>')
-        self._fills = _Numbered("fills", *(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125")))
+        self._fills = _Numbered(
+            "fills", *(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125"))
+        )
         self._borders = _Numbered("borders", "<border><left/><right/><top/><bottom/></border>")
         self._cells = _Numbered("cellXfs", '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>')
         self._changes = _Numbered("dxfs")
@@ -91,9 +93,12 @@ def _colour(rgb: str, tag: str = "color") -> str:
 
 
 def _lettering(entries: dict[str, Any]) -> str:
-    return "".join(tag for key, tag in (("bold", "<b/>"), ("italic", "<i/>"), ("underline", "<u/>")) if entries.get(key))
+    return "".join(
+        tag for key, tag in (("bold", "<b/>"), ("italic", "<i/>"), ("underline", "<u/>")) if entries.get(key)
+    )
 
 
 def _fill(rgb: str) -> str:
     """A cell takes a solid fill's colour from the foreground, and a condition from the background."""
-    return f'<fill><patternFill patternType="solid">{_colour(rgb, "fgColor")}{_colour(rgb, "bgColor")}</patternFill></fill>'
+    colours = _colour(rgb, "fgColor") + _colour(rgb, "bgColor")
+    return f'<fill><patternFill patternType="solid">{colours}</patternFill></fill>'
