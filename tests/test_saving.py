@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import ROOT, SENTENCE, edit
 
@@ -87,7 +88,7 @@ def test_vectors_are_plain_numbers_packed_as_named_and_kept_if_they_differ(comma
     for _ in range(2):
         command(corpus, "--vectors", name)
     first, vectors = Path(name).read_bytes(), train(SENTENCE).vectors
-    loaded = models.KeyedVectors.load_word2vec_format(name, datatype=float)
+    loaded = models.KeyedVectors.load_word2vec_format(name, datatype=np.float64)
     assert (loaded.vectors == vectors.to_numpy()).all()
     if name == "v.txt":
         assert first.endswith(f" {float(vectors.iloc[-1, -1])!r}\n".encode())

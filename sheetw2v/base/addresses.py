@@ -5,8 +5,7 @@ Addresses are numpy arrays of strings, so a formula broadcasts over its block as
 
 import operator
 from dataclasses import dataclass
-from functools import cache, reduce
-from itertools import chain, islice, product
+from functools import cache, cached_property, reduce
 from string import ascii_uppercase
 from typing import Any
 
@@ -22,8 +21,9 @@ _ROW_STRIDE = 1 << 15
 @cache
 def column_letters() -> Array:
     """Indexed by column number, counted from 1."""
-    names = chain.from_iterable(product(ascii_uppercase, repeat=length) for length in range(4))
-    return np.array(["".join(name) for name in islice(names, LAST_COLUMN + 1)], dtype=object)
+    two = [first + second for first in ascii_uppercase for second in ascii_uppercase]
+    three = [first + rest for first in ascii_uppercase for rest in two]
+    return np.array(["", *ascii_uppercase, *two, *three][: LAST_COLUMN + 1], dtype=object)
 
 
 def address(row: int, column: int) -> str:
@@ -61,12 +61,12 @@ class Place:
     def _prefix(self) -> str:
         return f"'{self.sheet}'!" if self.sheet else ""
 
-    @property
+    @cached_property
     def _letters(self) -> Array:
         letters: Array = column_letters()[self.columns][None, :]
         return letters
 
-    @property
+    @cached_property
     def _numbers(self) -> Array:
         return np.array([str(row) for row in self.rows], dtype=object)[:, None]
 

@@ -80,9 +80,21 @@ def flatten(grid: Grid, conditions_apply: bool = True) -> Cells:
 
 def _edges(frames: list[Area]) -> tuple[Array, Array]:
     """The cells along the frames' sides, each with the bit of its side."""
-    sides = [np.empty(0, dtype=int)]
-    for top, left, bottom, right in frames:
-        row_starts, columns = cell_number(np.arange(top, bottom + 1), 0), np.arange(left, right + 1)
-        sides += [row_starts + left, row_starts + right, row_starts[0] + columns, row_starts[-1] + columns]
-    bits = np.array([0, *list(EDGES.values()) * len(frames)])
-    return np.concatenate(sides), bits.repeat([len(side) for side in sides])
+    top, left, bottom, right = np.array(frames, dtype=int).reshape(-1, 4).T
+    heights, widths = bottom - top + 1, right - left + 1
+    first_rows, first_columns = top.repeat(heights), left.repeat(widths)
+    rows, columns = first_rows + _count_up(heights), first_columns + _count_up(widths)
+    sides = {
+        "left": cell_number(rows, left.repeat(heights)),
+        "right": cell_number(rows, right.repeat(heights)),
+        "top": cell_number(top.repeat(widths), columns),
+        "bottom": cell_number(bottom.repeat(widths), columns),
+    }
+    bits = [np.full(len(cells), EDGES[side]) for side, cells in sides.items()]
+    return np.concatenate(list(sides.values())), np.concatenate(bits)
+
+
+def _count_up(lengths: Array) -> Array:
+    """From 0 up to each length in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
+    counted: Array = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+    return counted

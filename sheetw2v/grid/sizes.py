@@ -58,8 +58,9 @@ def measure(grid: Grid, cells: Cells, theme: Theme) -> Sizes:
     last_row = max([int(cells.rows[-1]), *(area.bottom for area in areas)])
     last_column = max([int(cells.columns.max()), *(area.right for area in areas)])
     usual_width, usual_height = _COLUMN_EMS * size, size * _LINE_EMS + 2
-    widths, heights = np.full(last_column + 1, usual_width), np.full(last_row + 1, usual_height)
-    widths[:2], heights[0] = (0, _MARGIN_COLUMN), 0
+    widths = [0, _MARGIN_COLUMN, *[usual_width] * (last_column - 1)]
+    heights = np.full(last_row + 1, usual_height)
+    heights[0] = 0
 
     line_heights = np.array([theme.style(role).size * _LINE_EMS + 2 for role, _ in cells.palette])
     np.maximum.at(heights, cells.rows, line_heights[cells.looks])
@@ -69,63 +70,65 @@ def measure(grid: Grid, cells: Cells, theme: Theme) -> Sizes:
     filled = cell_number(cells.rows, cells.columns)[np.not_equal(cells.values, np.array(None))]
     for label in grid.labels:
         style = theme.style(label.role)
-        if not style.wrap or (label.span == 1 and not _is_too_long(label.text, style)):
+        if not style.wrap or (label.span == 1 and _width(label.text, style) <= _longest_unwrapped(style)):
             _make_room(label, style, filled, widths)
-    np.minimum(widths, _WIDEST_COLUMN, out=widths)
+    widths = [min(width, _WIDEST_COLUMN) for width in widths]
     for label in wrapped:
         _make_tall_enough(label, theme.style(label.role), widths, heights)
     heights[grid.roomy_rows] += size
-    return Sizes(widths, np.minimum(heights, _TALLEST_ROW), usual_width, usual_height)
+    return Sizes(np.array(widths), np.minimum(heights, _TALLEST_ROW), usual_width, usual_height)
 
 
-def _is_too_long(text: str, style: Style) -> bool:
-    """Such a text wraps. A column is shared by every section, and one word must not stretch them all."""
-    return style.wrap and _width(text, style) > _LONGEST_WORD_EMS * style.size
+def _longest_unwrapped(style: Style) -> float:
+    """A longer text wraps. A column is shared by every section, and one word must not stretch them all."""
+    return _LONGEST_WORD_EMS * style.size if style.wrap else math.inf
 
 
-def _fit_block(block: Block, theme: Theme, widths: Array) -> list[Label]:
+def _fit_block(block: Block, theme: Theme, widths: list[float]) -> list[Label]:
     """Widen the block's columns as needed, and return the texts that wrap instead."""
     roles = [block.role, *(f"{block.role} {highlight.role}" for highlight in block.highlights)]
     role = max(roles, key=lambda role: (theme.style(role).size, theme.style(role).bold))
     style = theme.style(role)
     if block.values.dtype != object:
         need = _width(style.show(-float(np.abs(block.values).max())), style)
-        widths[block.columns] = np.maximum(widths[block.columns], need)
+        for column in block.columns.tolist():
+            widths[column] = max(widths[column], need)
         return []
     wrapped = []
+    longest = _longest_unwrapped(style)
     for column, values in zip(block.columns.tolist(), block.values.T.tolist(), strict=True):
-        texts = {value for value in values if isinstance(value, str)}
-        if largest := max((abs(value) for value in values if isinstance(value, int | float)), default=0):
-            texts.add(style.show(-largest))
-        too_long = {text for text in texts if _is_too_long(text, style)}
-        widths[column] = max([widths[column], *(_width(text, style) for text in texts - too_long)])
-        if too_long:
-            wrapped += [
-                Label(row, column, text, role) for row, text in enumerate(values, block.top) if text in too_long
-            ]
+        needs = {value: _width(value, style) for value in set(values) if isinstance(value, str)}
+        if numbers := [abs(value) for value in values if value and value not in needs]:
+            widths[column] = max(widths[column], _width(style.show(-max(numbers)), style))
+        need = max(needs.values(), default=0)
+        if need > longest:
+            need = max((width for width in needs.values() if width <= longest), default=0)
+            rows = enumerate(values, block.top)
+            wrapped += [Label(row, column, text, role) for row, text in rows if needs.get(text, 0) > longest]
+        widths[column] = max(widths[column], need)
     return wrapped
 
 
-def _make_room(label: Label, style: Style, filled: Array, widths: Array) -> None:
+def _make_room(label: Label, style: Style, filled: Array, widths: list[float]) -> None:
     """Text may run over empty neighbours; where that is not enough, its column grows."""
     column, need = label.column, _width(label.text, style)
     if need <= widths[column]:
         return
-    room = widths[column : column + label.span].sum()
+    room = sum(widths[column : column + label.span])
     if label.span * label.depth == 1 and not style.fill and not style.wrap:
         number = cell_number(label.row, column)
         slot = int(np.searchsorted(filled, number))
         free_right = int(filled[slot + 1] - number - 1) if slot + 1 < len(filled) else len(widths)
         right = widths[column + 1 : column + 1 + free_right]
         if style.align == "left":
-            room += right.sum()
+            room += sum(right)
         elif len(right) and filled[slot - 1] != number - 1:
             room += min(right[0], widths[column - 1])  # half of each neighbour, which may lend its other half
     widths[column] += max(0, need - room)
 
 
-def _make_tall_enough(label: Label, style: Style, widths: Array, heights: Array) -> None:
-    room = widths[label.column : label.column + label.span].sum()
+def _make_tall_enough(label: Label, style: Style, widths: list[float], heights: Array) -> None:
+    room = sum(widths[label.column : label.column + label.span])
     if "\n" not in label.text and _width(label.text, style) <= room:
         return
     room = room * 0.95 - _PADDING  # words break before the edge

@@ -1,8 +1,8 @@
 """The XML that follows a sheet's rows: merges, colours that follow edits, drop-downs and links."""
 
 from collections.abc import Iterator
+from html import escape
 from itertools import count
-from xml.sax.saxutils import escape, quoteattr
 
 from sheetw2v.base.addresses import address
 from sheetw2v.grid.grid import Area, Grid
@@ -17,7 +17,7 @@ def after_rows_xml(grid: Grid, merges: list[Area], styles: Styles, theme: Theme)
         for link in grid.links
     ]
     drop_downs = [
-        f'<dataValidation type="list" showErrorMessage="1" error={quoteattr(drop_down.complaint)} '
+        f'<dataValidation type="list" showErrorMessage="1" error="{escape(drop_down.complaint)}" '
         f'sqref="{_references(drop_down.cells)}"><formula1>{escape(drop_down.choices)}</formula1></dataValidation>'
         for drop_down in grid.drop_downs
     ]

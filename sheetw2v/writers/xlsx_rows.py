@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from html import escape
 from itertools import groupby
 from typing import Any
-from xml.sax.saxutils import escape
 
 import numpy as np
 
@@ -60,14 +60,14 @@ def _content(formula: str, value: Any) -> str:
     if value is None:
         return "/>"
     if isinstance(value, str):
-        return f' t="str"><f>{escape(formula)}</f><v>{_result(value)}</v></c>' if formula else _text(value)
+        return f' t="str"><f>{escape(formula, quote=False)}</f><v>{_result(value)}</v></c>' if formula else _text(value)
     if not math.isfinite(value):
         raise RuntimeError(f"{value} cannot go in a workbook")
-    return f"><f>{escape(formula)}</f><v>{value}</v></c>" if formula else f"><v>{value}</v></c>"
+    return f"><f>{escape(formula, quote=False)}</f><v>{value}</v></c>" if formula else f"><v>{value}</v></c>"
 
 
 def _escaped(text: str) -> str:
-    return NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(text))
+    return NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(text, quote=False))
 
 
 def _result(text: str) -> str:

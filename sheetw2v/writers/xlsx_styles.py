@@ -1,7 +1,7 @@
 """The workbook's table of styles. Through openpyxl's style objects, it took half of a small workbook's time."""
 
+from html import escape
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 from sheetw2v.grid.cells import EDGES
 from sheetw2v.grid.theme import Style, Theme
@@ -63,7 +63,7 @@ class Styles:
         return self._changes.id_of(f"<dxf>{''.join(parts)}</dxf>")
 
     def xml(self) -> str:
-        formats = [f'<numFmt numFmtId="{id_}" formatCode={quoteattr(code)}/>' for code, id_ in self._formats.items()]
+        formats = [f'<numFmt numFmtId="{id_}" formatCode="{escape(code)}"/>' for code, id_ in self._formats.items()]
         return (
             f'<styleSheet xmlns="{_NAMESPACE}">{_Numbered("numFmts", *formats).xml() if formats else ""}'
             f"{self._fonts.xml()}{self._fills.xml()}{self._borders.xml()}"
