@@ -7,16 +7,18 @@ if TYPE_CHECKING:
     from sheetw2v.classroom.exercises import exercise
     from sheetw2v.classroom.marking import Marking, mark
     from sheetw2v.compare.diff import Diff, diff
+    from sheetw2v.compare.report import Report
     from sheetw2v.errors import InputError
     from sheetw2v.run import Run
     from sheetw2v.step import Step
     from sheetw2v.training import train
 
-__all__ = ["Diff", "InputError", "Marking", "Run", "Step", "diff", "exercise", "mark", "train"]
+__all__ = ["Diff", "InputError", "Marking", "Report", "Run", "Step", "diff", "exercise", "mark", "train"]
 _MODULE_OF = {
     "Diff": "compare.diff",
     "InputError": "errors",
     "Marking": "classroom.marking",
+    "Report": "compare.report",
     "Run": "run",
     "Step": "step",
     "diff": "compare.diff",

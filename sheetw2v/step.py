@@ -1,8 +1,10 @@
 """One step of training, as labelled DataFrames."""
 
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sheetw2v.base import limits
 from sheetw2v.engine.frames import RecordedStep
@@ -14,6 +16,9 @@ from sheetw2v.grid.theme import load_theme
 from sheetw2v.layout.scene import drawn_windows
 from sheetw2v.layout.workbook import step_sheets
 from sheetw2v.writers.html import fragment
+
+if TYPE_CHECKING:
+    from sheetw2v.compare.report import Report
 
 _TEXT_STAGES = ("corpus", "windows", "one_hot")
 _BOOKKEEPING = ("target", "context", "owners", "columns", "learning_rate")
@@ -64,3 +69,21 @@ class Step(Mapping[str, pd.DataFrame]):
         if name == "one_hot":
             return one_hot_frame(corpus, drawn_windows(corpus, self.window))
         return self._recorded.frames[name].copy()
+
+    def check(self, **stages: ArrayLike) -> "Report":
+        """Compare your own code's numbers with this step: `report = step.check(h=h, u=u, dW1=g1)`.
+
+        The report names the first stage and word that go wrong, the later stages that only follow, and the cause if a
+        known mistake or convention reproduces your numbers. `assert report.agree, report` makes it a test.
+
+        Args:
+            **stages: Any of this step's stages, by name. `W1_new` and `W2_new` are enough. Each may be an array, a
+                list, a DataFrame or a PyTorch tensor; flat, a row, a column or transposed; in float32 or rounded.
+                Rows and columns that are labelled with words are taken by label.
+
+        Raises:
+            InputError: For a name that is no stage, or numbers that do not fit the vocabulary and vector size.
+        """
+        from sheetw2v.compare.check import check_step  # here, to keep it out of the workbook command's start-up
+
+        return check_step(self, self._run, self._recorded, stages)

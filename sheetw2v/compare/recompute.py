@@ -1,14 +1,15 @@
 """The step behind both diff and marking: work a stage out again from somebody's own earlier values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sheetw2v.base.addresses import LAST_COLUMN
 from sheetw2v.base.arrays import Array, as_block
+from sheetw2v.engine import operations as op
 from sheetw2v.engine.frames import Axes, natural_form
-from sheetw2v.engine.model import Stage, all_stages
+from sheetw2v.engine.model import Stage, Variant, all_stages
 
 NOISE = 1e-9  # what floating point and a 15-digit save may add, relative to a number or to 1
 
@@ -43,12 +44,27 @@ class Route(NamedTuple):
     id_operands: tuple[int, ...] = ()
 
 
+def own_route(stage: Stage) -> Route | None:
+    """The stage's own operation. None for a given."""
+    if (operation := stage.operation) is None:
+        return None
+    return Route(operation.value, stage.operands, operation.mixes_signs, operation.id_operands)
+
+
+def other_routes(stage: str, variant: Variant) -> Iterator[Route]:
+    """Ways that are as right as the stage's own, but start from other stages."""
+    if stage == "loss" and variant.objective == "softmax":
+        yield Route(lambda y, hot: -np.log(y[hot.argmax(axis=0)]).sum(), ("y_pred", variant.predicted))
+    elif stage == "loss":
+        yield Route(lambda y, labels: -np.log(op.BRANCH_TAKEN.value(y, labels)).sum(), ("y_pred", "labels"))
+    elif stage == "EH" and variant.objective != "softmax":
+        yield Route(op.MATRIX_DOT_VECTOR.value, ("W2_picked", "diffs"), mixes_signs=True)
+
+
 def recompute(stage: Stage, known: Mapping[str, Known], axes: Axes) -> Known:
     """By the stage's own operation. `known` is by stage name."""
-    if (operation := stage.operation) is None:
-        return Known.nothing(axes.shape(stage))
-    route = Route(operation.value, stage.operands, operation.mixes_signs, operation.id_operands)
-    return follow(route, stage, known, axes)
+    route = own_route(stage)
+    return follow(route, stage, known, axes) if route else Known.nothing(axes.shape(stage))
 
 
 def follow(route: Route, stage: Stage, known: Mapping[str, Known], axes: Axes) -> Known:
