@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.blocks import BLANK, Bars, Block, Piece, Sign
-from sheetw2v.figures.geometry import MUTED, SMALLEST_TEXT, Bar, Box, Item, Lines, Table, Text
+from sheetw2v.figures.geometry import MUTED, SMALLEST_TEXT, Bar, Box, Item, Lines, Table, Text, box_around
 from sheetw2v.figures.lettering import Ruler
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.slide import BODY, Slide
@@ -67,7 +67,7 @@ class Arrangement:
     def _measure(self, piece: Piece, lead: float) -> _Widths:
         room = self._ruler.room
         if isinstance(piece, Sign):
-            return _Widths(0, 0, [room(Text(piece.phrase)) + 0.4])
+            return _Widths(0, 0, [room(Text(piece.phrase)) * piece.scale])
         if isinstance(piece, Bars):
             return _Widths(lead, 0, [_SHORTEST_BARS])
         strips = [strip for strip in (piece.above, piece.below) if strip]
@@ -100,7 +100,9 @@ class Arrangement:
             elif isinstance(piece, Bars):
                 items += frame.bars(piece, left, columns[0])
             else:
-                items.append(Text(piece.phrase, Box(left, frame.body_top, columns[0], self._rows * pitch), size))
+                middle = (left + columns[0] / 2, (frame.body_top + frame.body_bottom) / 2)
+                large = int(size * piece.scale)
+                items.append(Text(piece.phrase, box_around(middle, columns[0], max(pitch, 1.2 * large)), large))
             x += width.total * size
         return items
 
@@ -212,10 +214,16 @@ def widest_fit(view: StepView, axis: Axis, pieces: Callable[[Shown], Sequence[Pi
         room = max(2, min(room - 1, int(room * BODY.width / (arrangement.ems * SMALLEST_TEXT)) + 1))
 
 
-def draw_list(slide: Slide, view: StepView, axis: Axis, pieces: Callable[[Shown, Shown], Sequence[Piece]]) -> None:
+def draw_list(
+    slide: Slide,
+    view: StepView,
+    axis: Axis,
+    pieces: Callable[[Shown, Shown], Sequence[Piece]],
+    beside: Box | None = None,
+) -> bool:
     """Rows along an axis, in panels side by side where one cannot hold all that should stay.
 
-    `pieces` takes the rows of a panel, and those of all the panels.
+    `pieces` takes the rows of a panel, and those of all the panels. Returns whether the box `beside` was left free.
     """
     wanted = len(view.wanted(axis))
     needed = wanted + (wanted < view.length(axis))
@@ -227,9 +235,13 @@ def draw_list(slide: Slide, view: StepView, axis: Axis, pieces: Callable[[Shown,
         width = (BODY.width - (count - 1) * _PANEL_GAP * SMALLEST_TEXT) / count
         if count == 1 or all(panel.fits(width) for panel in panels):
             break
+    if beside and count == 1 and panels[0].fits((beside.x - BODY.x) * 0.9):
+        draw(slide, panels[0], BODY._replace(width=beside.x - BODY.x - 16))
+        return True
     boxes = [
         BODY._replace(x=BODY.x + slot * (width + _PANEL_GAP * SMALLEST_TEXT), width=width) for slot in range(count)
     ]
     size = min(panel.largest_size(box) for panel, box in zip(panels, boxes, strict=True))
     for panel, box in zip(panels, boxes, strict=True):
         slide.items += panel.place(box, size, depth)
+    return False

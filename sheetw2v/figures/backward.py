@@ -1,5 +1,7 @@
 """From the error to the gradients and the two updates."""
 
+import math
+
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.arrange import draw, widest_fit
@@ -21,6 +23,10 @@ def _first_column(view: StepView) -> int:
 
 def _idle_columns(view: StepView) -> int:
     return 0 if view.is_softmax else view.length(view.variant.outputs) - len(set(view.picks))
+
+
+def _the_other(count: int, noun: str) -> str:
+    return f"the other {noun}" if count == 1 else f"the other {counted(count, noun)}"
 
 
 def output_gradient_figure(view: StepView) -> Figure:
@@ -59,13 +65,15 @@ def _draw_update(slide: Slide, view: StepView, matrix: str, rows: Shown, cell: t
     """Words run downwards, so W2 lies on its side. The worked line is about that cell."""
     gradient, new = f"d{matrix}", f"{matrix}_new"
     written, rate = view.format_for_change(matrix, new), view.number("learning_rate")
-    slopes = view.format(gradient)
+    # Enough of the gradient's digits for the new weight's last one to follow from them.
+    needed = written.decimals + math.ceil(math.log10(rate.value))
+    slopes = view.format(gradient)._replace(decimals=max(view.format(gradient).decimals, min(needed, written.decimals)))
     focus = (cell[0], None) if matrix == "W1" else (None, cell[1])
     active = set(view.inputs if matrix == "W1" else view.picks or rows.drawn)
 
     def pieces(columns: Shown) -> list[Piece]:
         old = stage_block(view, matrix, rows, columns, focus=focus, named_rows=True, written=written)
-        slope = stage_block(view, gradient, rows, columns)
+        slope = stage_block(view, gradient, rows, columns, written=slopes)
         updated = stage_block(view, new, rows, columns, focus=focus, result=True, written=written)
         for place, row in zip(rows.places, updated.cells, strict=True):
             if place in active:
@@ -90,7 +98,9 @@ def input_update_figure(view: StepView) -> Figure:
     elif still:
         slide.title((f"Only the {moving} rows of the context move",))
     if still:
-        slide.finding((f"The other {counted(still, 'row')} of W1 took no part in this step, and had no gradient.",))
+        slide.finding(
+            (f"{_the_other(still, 'row').capitalize()} of W1 took no part in this step, and had no gradient.",)
+        )
     return slide.finish("learning_rate")
 
 
@@ -100,7 +110,7 @@ def output_update_figure(view: StepView) -> Figure:
     columns, idle = view.length(outputs), _idle_columns(view)
     if idle:
         slide.title((f"Only {columns - idle:,} of the {columns:,} columns of W2 can move",))
-        slide.finding((f"No question was put to the other {counted(idle, 'column')}, which saves that much work.",))
+        slide.finding((f"No question was put to {_the_other(idle, 'column')}, so there is no gradient to apply.",))
     elif view.is_softmax:
         slide.finding((f"Softmax scored all {columns:,} words, so every one of their columns is updated.",))
     return slide.finish()

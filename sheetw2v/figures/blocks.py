@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from sheetw2v.figures.geometry import INK, MUTED, Text
-from sheetw2v.figures.phrases import Format, Number, Phrase
+from sheetw2v.figures.phrases import Format, Number, Phrase, plain
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.slide import ANSWER, FOCUS
 from sheetw2v.figures.step_view import StepView
@@ -12,7 +12,8 @@ from sheetw2v.figures.step_view import StepView
 BLANK = Text(())
 _OWN_FILLS = {"h": "slide_hidden", "diffs": "diffs", "EI": "EI", "dW2": "dW2", "EH": "EH", "dW1": "dW1"}
 _WEIGHTS = ("W1", "W2", "W2_picked")
-_BAR_FILLS = {"target": "target", "context": "slide_context_bar"}
+_SIGN_SCALES = {"·": 2.2, "→": 1.5, "=": 1.3, "−": 1.3}
+_STRONG = {"target": "slide_target", "context": "slide_context", "negative": "slide_negative"}
 
 
 @dataclass
@@ -29,6 +30,11 @@ class Block:
 @dataclass
 class Sign:
     phrase: Phrase
+
+    @property
+    def scale(self) -> float:
+        """A lone symbol is drawn larger than the numbers, or the back row would miss it."""
+        return _SIGN_SCALES.get(plain(self.phrase), 1)
 
 
 @dataclass
@@ -51,7 +57,8 @@ def left_out(shown: Shown) -> Text:
 
 
 def headings(view: StepView, shown: Shown) -> list[Text]:
-    return [left_out(shown) if place is None else view.heading(shown.axis, place) for place in shown.places]
+    axis, going_in = shown.axis, shown.going_in
+    return [left_out(shown) if place is None else view.heading(axis, place, going_in) for place in shown.places]
 
 
 def dots(downwards: bool) -> Text:
@@ -83,6 +90,10 @@ def stage_block(
         row, column = (across, down) if is_turned else (down, across)
         number = view.number(stage, row, column, written)
         fill = "" if number.value == 0 and written.bare_zero else own_fill
+        if stage == "w_t" and number.value:
+            fill = view.variant.inputs
+        if stage == "W1" and row in view.inputs:
+            fill = "slide_hidden"  # the rows that h is made of
         if focus and focus[0] in (None, row) and focus[1] in (None, column):
             fill = ANSWER if result else FOCUS
         return Text((number,), align="right", ink=ink, fill=fill, result=result)
@@ -116,13 +127,14 @@ def number_column(caption: str, rows: Shown, number_at: Callable[[int], Number],
 def bars(view: StepView, block: Block, rows: Shown, full: Number | None = None, signed: bool = False) -> Bars:
     """For the numbers of a block's one column."""
     numbers = [part if isinstance(part := row[0].phrase[0], Number) else None for row in block.cells]
-    fills = ["" if place is None else bar_fill(view.role(rows.axis, place)) for place in rows.places]
+    fills = ["" if place is None else strong(view.role(rows.axis, place)) for place in rows.places]
     full = full or view.derived("largest", [number.source for number in numbers if number], Format(3))
     return Bars(numbers, fills, full, signed)
 
 
-def bar_fill(role: str) -> str:
-    return _BAR_FILLS.get(role, "slide_bar")
+def strong(role: str) -> str:
+    """The role that has the colour of a word's bars, lines and dots, as a fill and as an ink."""
+    return _STRONG.get(role, "slide_bar")
 
 
 def largest(view: StepView, stage: str, rows: Shown) -> Number:

@@ -1,6 +1,6 @@
 """What a step changed: the vectors that went in, and how the same window fares now."""
 
-from sheetw2v.engine.model import Axis
+from sheetw2v.engine.model import AFTER, Axis
 from sheetw2v.figures.arrange import Arrangement, draw, draw_list, widest_fit
 from sheetw2v.figures.blocks import Piece, Sign, bars, number_column, stage_block, total
 from sheetw2v.figures.geometry import Figure
@@ -46,26 +46,31 @@ def moved_figure(view: StepView) -> Figure:
 
 
 def retry_figure(view: StepView) -> Figure:
-    slide, chances, losses = view.slide("loss_after"), view.format_for_change("p_true"), view.format_for_change("loss")
+    """A node's probability means little alone, so with the tree it shows the true words' probabilities."""
+    slide, stage = view.slide("loss_after"), "p_true" if view.variant.objective == "hierarchical" else "y_pred"
+    (axis,), focus = view.step.stages[stage].axes, view.predicted[0] if view.is_softmax else 0
+    chances, losses = view.format_for_change(stage), view.format_for_change("loss")
     old_loss, new_loss = view.number("loss", written=losses), view.number("loss_after", written=losses)
 
     def gain(place: int) -> Number:
-        return view.derived("difference", (view.cell("p_true_after", place), view.cell("p_true", place)), chances)
+        return view.derived("difference", (view.cell(stage + AFTER, place), view.cell(stage, place)), chances)
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
-        before = stage_block(view, "p_true", rows, focus=(0, 0), named_rows=True, caption="p before", written=chances)
-        after = stage_block(view, "p_true_after", rows, focus=(0, 0), result=True, caption="p after", written=chances)
+        before = stage_block(view, stage, rows, focus=(focus, 0), named_rows=True, caption="before", written=chances)
+        after = stage_block(view, stage + AFTER, rows, focus=(focus, 0), result=True, caption="after", written=chances)
         if rows.places[-1] == all_rows.places[-1]:
             before.total, after.total = total("loss ", old_loss, result=False), total("loss ", new_loss)
-        gains = number_column("change", rows, gain, 0, result=True)
+        gains = number_column("change", rows, gain, focus, result=True)
         full = view.derived("largest", [gain(place).source for place in all_rows.drawn], chances)
+        if rows.places != all_rows.places:
+            return [before, after, bars(view, gains, rows, full, signed=True)]
         return [before, ARROW, after, gains, bars(view, gains, rows, full, signed=True)]
 
-    draw_list(slide, view, view.predicted_axis, pieces)
-    slide.equation(("p = the probability that the model gives a true word",))
+    draw_list(slide, view, axis, pieces)
+    slide.equation((f"{'y_pred' if stage == 'y_pred' else 'path'}, from the old weights and from the new",))
     change = view.derived("difference", (new_loss.source, old_loss.source), losses)
     slide.worked(("loss after − loss before = ", new_loss, " − ", old_loss, " = ", change))
     fell = ("The loss fell from ", old_loss, " to ", new_loss, ": the model now fits this window better.")
     rose = ("The loss rose from ", old_loss, " to ", new_loss, ": the step overshot, so try a lower learning rate.")
     slide.finding((Claim(new_loss, old_loss, fell, (Claim(old_loss, new_loss, rose, ("The loss did not change.",)),)),))
-    return slide.finish("p_true", "p_true_after")
+    return slide.finish("p_true", "p_true_after", "y_pred_after")

@@ -4,7 +4,7 @@ from sheetw2v.base.wording import counted
 from sheetw2v.engine.corpus import Corpus
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.arrange import draw, widest_fit
-from sheetw2v.figures.blocks import Block, Piece, Sign, stage_block
+from sheetw2v.figures.blocks import Block, Piece, Sign, headings, stage_block
 from sheetw2v.figures.geometry import Figure
 from sheetw2v.figures.introduction import draw_strip
 from sheetw2v.figures.phrases import Claim, Format, constant
@@ -33,7 +33,7 @@ def one_hot_figure(view: StepView, corpus: Corpus) -> Figure:
 
     def pieces(columns: Shown) -> list[Piece]:
         target = one_hot_block(view, "target", rows, view.shown(Axis.TARGET), result=True)
-        target.row_headings = stage_block(view, "w_t", rows, named_rows=True).row_headings
+        target.row_headings = [name._replace(fill="", bold=False) for name in headings(view, rows)]
         return [target, one_hot_block(view, "context", rows, columns, result=True)]
 
     draw(slide, widest_fit(view, Axis.CONTEXT, pieces)[0], draw_strip(slide, view, corpus, BODY))
@@ -56,7 +56,7 @@ def mean_figure(view: StepView) -> Figure:
 
     def pieces(columns: Shown) -> list[Piece]:
         context = one_hot_block(view, "context", rows, columns)
-        context.row_headings = stage_block(view, "w_t", rows, named_rows=True).row_headings
+        context.row_headings = headings(view, rows)
         return [context, Sign(("→",)), stage_block(view, "w_t", rows, focus=(word, 0), result=True)]
 
     draw(slide, widest_fit(view, Axis.CONTEXT, pieces)[0])

@@ -3,7 +3,7 @@
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.corpus import Corpus
 from sheetw2v.engine.model import Axis
-from sheetw2v.figures.blocks import bar_fill, headings, largest
+from sheetw2v.figures.blocks import headings, largest, strong
 from sheetw2v.figures.geometry import INK, MUTED, PAPER, RULE, Bar, Box, Figure, Item, Lines, Point, Text, box_around
 from sheetw2v.figures.phrases import Format, decimals_to_show
 from sheetw2v.figures.selection import Shown
@@ -41,7 +41,7 @@ def windows_figure(view: StepView, corpus: Corpus) -> Figure:
         slide.items.append(Text((side,), box, 16, fill=side, radius=5))
 
     slide.equation((f"{view.variant.inputs} → {view.variant.predicted}",))
-    slide.worked(*((f"window {current + 1:,}:  {task}",) for task in view.tasks))
+    slide.worked(*((f"window {current + 1:,}: {task}",) for task in view.tasks))
     windows_in_all = counted(len(corpus.windows), "window")
     slide.finding((f"The text has {text_size(corpus)}, which make {windows_in_all}.",), result=False)
     return slide.finish("corpus")
@@ -72,7 +72,7 @@ def network_figure(view: StepView, corpus: Corpus) -> Figure:
     slide.items += [
         Lines(tuple((start, end) for start in idle for end in middles.values()), RULE, 0.4, name="W1"),
         Lines(tuple((start, end) for start in middles.values() for end in ends.values()), RULE, 0.5, name="W2"),
-        Lines(tuple((start, end) for start in active for end in middles.values()), f"slide_{view.variant.inputs}_line"),
+        Lines(tuple((start, end) for start in active for end in middles.values()), strong(view.variant.inputs)),
         *layers.inputs(inputs),
         *layers.hidden(hidden),
         *layers.outputs(outputs),
@@ -152,7 +152,6 @@ class _Layers:
         items: list[Item] = []
         for place, y, heading in zip(shown.places, self._rows(shown), names, strict=True):
             role = "" if place is None else view.role(shown.axis, place)
-            role = "" if role == view.variant.inputs else role
             items.append(
                 self._name(heading, y, left, width)._replace(align="left", bold=role == view.variant.predicted)
             )
@@ -164,6 +163,6 @@ class _Layers:
                 items += [
                     self._circle((_OUTPUT_X, y), role),
                     Text((number,), share, align="right", result=True),
-                    Bar(track, number, full, bar_fill(role), result=True),
+                    Bar(track, number, full, strong(role), result=True),
                 ]
         return items

@@ -6,8 +6,9 @@ from sheetw2v.engine.corpus import Corpus
 from sheetw2v.engine.frames import RecordedStep
 from sheetw2v.engine.training_run import Steps, TrainingRun
 from sheetw2v.errors import InputError
-from sheetw2v.figures import backward, effect, forward, introduction, logistic, questions, softmax, tree
+from sheetw2v.figures import backward, draws, effect, forward, introduction, logistic, paths, softmax, tree
 from sheetw2v.figures.geometry import Figure
+from sheetw2v.figures.results import result_figures
 from sheetw2v.figures.slide import numbered
 from sheetw2v.figures.step_view import StepView
 from sheetw2v.grid.theme import Theme
@@ -23,8 +24,8 @@ _HEADS: dict[str, _Drawers] = {
         softmax.errors_figure,
         softmax.loss_figure,
     ),
-    "negative": (questions.noise_figure, questions.draws_figure, *_ANSWERS, *_ERRORS),
-    "hierarchical": (tree.tree_figure, questions.decisions_figure, *_ANSWERS, questions.path_figure, *_ERRORS),
+    "negative": (draws.noise_figure, draws.draws_figure, *_ANSWERS, *_ERRORS),
+    "hierarchical": (tree.tree_figure, paths.decisions_figure, *_ANSWERS, paths.path_figure, *_ERRORS),
 }
 _LEARNING: _Drawers = (
     backward.output_gradient_figure,
@@ -42,7 +43,7 @@ def lesson_figures(run: TrainingRun, steps: Steps, theme: Theme) -> list[Figure]
     figures: list[Figure] = []
     for number in run.step_numbers(steps):
         figures += step_figures(run.record(number), run.corpus, theme, introduced=not figures)
-    return numbered(figures)
+    return numbered(figures + result_figures(run, theme))
 
 
 def step_figures(step: RecordedStep, corpus: Corpus, theme: Theme, introduced: bool = True) -> list[Figure]:

@@ -2,21 +2,29 @@
 
 import math
 
+import numpy as np
+
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.arrange import draw, draw_list, widest_fit
-from sheetw2v.figures.blocks import Piece, Sign, bars, headings, largest, stage_block, total
+from sheetw2v.figures.blocks import Block, Piece, Sign, bars, headings, largest, stage_block, strong, total
 from sheetw2v.figures.forward import ZERO
 from sheetw2v.figures.geometry import Figure, Text
 from sheetw2v.figures.phrases import Claim, Format, Phrase, constant
+from sheetw2v.figures.plots import SIDE_PLOT, draw_sigmoid
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.softmax import ARROW
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import cell_name, series
+from sheetw2v.figures.worked import addend, cell_name, logarithm_format, series
 
 QUESTIONS = Axis.QUESTIONS
 CERTAIN = constant(1, Format(0))
 _FIRST = (0, 0)
+_OWNER_EMS = 5.5
+
+
+def _ink(view: StepView, question: int) -> str:
+    return strong(view.role(QUESTIONS, question))
 
 
 def lookup_figure(view: StepView) -> Figure:
@@ -43,11 +51,13 @@ def sigmoid_figure(view: StepView) -> Figure:
     slide = view.slide("y_pred")
 
     def pieces(rows: Shown, _: Shown) -> list[Piece]:
-        chances = stage_block(view, "y_pred", rows, focus=_FIRST, result=True)
-        scores = stage_block(view, "u", rows, focus=_FIRST, named_rows=True)
+        chances = stage_block(view, "y_pred", rows, focus=_FIRST, result=True, caption=_caption(view, "y_pred", rows))
+        scores = _first_block(view, "u", rows)
         return [scores, ARROW, chances, bars(view, chances, rows, CERTAIN)]
 
-    draw_list(slide, view, QUESTIONS, pieces)
+    if draw_list(slide, view, QUESTIONS, pieces, beside=SIDE_PLOT):
+        drawn = view.shown(QUESTIONS).drawn
+        draw_sigmoid(slide, [(view.number("u", at), view.number("y_pred", at), _ink(view, at)) for at in drawn])
     score, chance = view.number("u"), view.number("y_pred")
     slide.worked((f"{cell_name(view, 'y_pred', 0)} = 1 / (1 + exp(−", score.bracketed, ")) = ", chance))
     half = Claim(score, ZERO, ("is below 0, so its probability is below",), ("is 0 or more, so it gets at least",))
@@ -61,7 +71,7 @@ def differences_figure(view: StepView) -> Figure:
     def pieces(rows: Shown, _: Shown) -> list[Piece]:
         differences = stage_block(view, "diffs", rows, focus=_FIRST, result=True, caption=_caption(view, "diffs", rows))
         return [
-            stage_block(view, "y_pred", rows, focus=_FIRST, named_rows=True, caption=_caption(view, "y_pred", rows)),
+            _first_block(view, "y_pred", rows),
             Sign(("−",)),
             stage_block(view, "labels", rows, focus=_FIRST, caption="labels"),
             Sign(("=",)),
@@ -81,6 +91,19 @@ def _caption(view: StepView, stage: str, rows: Shown) -> str:
     return "" if len(rows.places) == view.length(rows.axis) else stage
 
 
+def _first_block(view: StepView, stage: str, rows: Shown) -> Block:
+    """It names the rows. Where paths to several words pass through one node, a row says whose it is."""
+    block = stage_block(view, stage, rows, focus=_FIRST, named_rows=True, caption=_caption(view, stage, rows))
+    if view.variant.objective == "hierarchical" and len(view.predicted) > 1:
+        for slot, question in enumerate(rows.places):
+            if question is not None:
+                owner = view.owners[question] - 1
+                word = view.ruler.word(view.step.axes[view.predicted_axis][owner], _OWNER_EMS)
+                name = f"{word}: {view.name(QUESTIONS, question)}"
+                block.row_headings[slot] = Text((name,), fill="" if owner % 2 else "light_band")
+    return block
+
+
 def errors_figure(view: StepView) -> Figure:
     slide, outputs = view.slide("EI"), view.variant.outputs
     questions = {column: [at for at, pick in enumerate(view.picks) if pick == column] for column in set(view.picks)}
@@ -88,7 +111,7 @@ def errors_figure(view: StepView) -> Figure:
 
     def terms(column: int) -> list[Phrase]:
         own = questions[column]
-        return series("", len(own), lambda slot: (view.number("diffs", own[slot]).bracketed,), ())
+        return series("", len(own), lambda slot: (addend(view.number("diffs", own[slot]), slot),), ())
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
         errors = stage_block(view, "EI", rows, focus=(focus, 0), result=True)
@@ -121,18 +144,24 @@ def loss_figure(view: StepView) -> Figure:
         if rows.places[-1] == all_rows.places[-1]:
             terms.total = total("loss ", loss)
         return [
-            stage_block(view, "y_pred", rows, focus=_FIRST, named_rows=True, caption=_caption(view, "y_pred", rows)),
+            _first_block(view, "y_pred", rows),
             stage_block(view, "labels", rows, focus=_FIRST, caption="labels"),
             ARROW,
             terms,
             bars(view, terms, rows, largest(view, "loss_terms", all_rows)),
         ]
 
+    chances = view.values["y_pred"][:, 0]
+    exactly = logarithm_format(np.where(view.labels, chances, 1 - chances), loss.format)
+
     def term(place: int) -> Phrase:
-        return ("ln(" if view.labels[place] else "ln(1 − ", view.number("y_pred", place), ")")
+        return ("ln(" if view.labels[place] else "ln(1 − ", view.number("y_pred", place, written=exactly), ")")
 
     draw_list(slide, view, QUESTIONS, pieces)
-    slide.worked(*series("loss = −", count, term, (" = ", loss), sign=" − "))
+    if exactly:
+        slide.worked(*series("loss = −", count, term, (" = ", loss), [0, 1][:count], sign=" − "))
+    else:
+        slide.worked(*series("loss = ", count, lambda place: (view.number("loss_terms", place),), (" = ", loss)))
     blind = constant(count * math.log(2), loss.format)
     verdict = Claim(loss, blind, ("better.",), ("no better.",))
     slide.finding(("Tossing a coin for each answer would cost ", blind, ". These weights do ", verdict))

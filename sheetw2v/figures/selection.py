@@ -13,6 +13,7 @@ class Shown(NamedTuple):
     axis: Axis
     places: tuple[int | None, ...]
     left_out: int = 0
+    going_in: bool = False  # its words stand for rows of W1, and not for what may come out
 
     @property
     def drawn(self) -> list[int]:

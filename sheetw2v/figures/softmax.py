@@ -5,13 +5,14 @@ import math
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.arrange import Arrangement, draw, draw_list, widest_fit
-from sheetw2v.figures.blocks import Piece, Sign, bars, number_column, stage_block, total
+from sheetw2v.figures.blocks import Piece, Sign, bars, headings, number_column, stage_block, strong, total
 from sheetw2v.figures.forward import ZERO, one_hot_block
 from sheetw2v.figures.geometry import Figure
 from sheetw2v.figures.phrases import Claim, Derived, Format, Number, constant, decimals_to_show
+from sheetw2v.figures.plots import SIDE_PLOT, draw_surprise
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import cell_name, series
+from sheetw2v.figures.worked import addend, cell_name, logarithm_format, series
 
 ARROW = Sign(("→",))
 
@@ -75,7 +76,7 @@ def errors_figure(view: StepView) -> Figure:
     if count == 1:
         slide.worked((start, f"{cell_name(view, 'diffs', word, 0)} = ", error), (start, error))
     else:
-        slide.worked(*series(start, count, lambda column: (view.number("diffs", word, column).bracketed,), end))
+        slide.worked(*series(start, count, lambda column: (addend(view.number("diffs", word, column), column),), end))
     verdict = Claim(error, ZERO, ("is negative: its score was too low.",), ("is not negative: it scored enough.",))
     slide.finding((f"The error of {view.quoted(Axis.WORDS, word)} ", verdict))
     return slide.finish()
@@ -84,8 +85,10 @@ def errors_figure(view: StepView) -> Figure:
 def loss_figure(view: StepView) -> Figure:
     slide, loss, count = view.slide("loss"), view.number("loss"), len(view.predicted)
 
+    exactly = logarithm_format([view.values["y_pred"][word, 0] for word in view.predicted], loss.format)
+
     def chance(place: int) -> Number:
-        return view.number("y_pred", view.predicted[place])
+        return view.number("y_pred", view.predicted[place], written=exactly)
 
     def surprise(place: int) -> Number:
         # From the scores, like the loss itself: a probability may have underflowed to 0.
@@ -93,16 +96,20 @@ def loss_figure(view: StepView) -> Figure:
         return view.derived("difference", (normaliser, view.cell("u", view.predicted[place])), loss.format)
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
-        chances = number_column("y_pred", rows, chance, 0, result=False)
-        chances.row_headings = stage_block(view, "p_true", rows, named_rows=True).row_headings
-        terms = number_column("−ln(y_pred)", rows, surprise, 0, result=True)
+        chances = number_column("p = y_pred", rows, chance, 0, result=False)
+        chances.row_headings = headings(view, rows)
+        terms = number_column("−ln(p)", rows, surprise, 0, result=True)
         if rows.places[-1] == all_rows.places[-1]:
             terms.total = total("loss ", loss)
-        full = view.derived("largest", [surprise(place).source for place in all_rows.drawn], loss.format)
-        return [chances, ARROW, terms, bars(view, terms, rows, full)]
+        return [chances, ARROW, terms]
 
-    draw_list(slide, view, view.predicted_axis, pieces)
-    slide.worked(*series("loss = −", count, lambda place: ("ln(", chance(place), ")"), (" = ", loss), sign=" − "))
+    if draw_list(slide, view, view.predicted_axis, pieces, beside=SIDE_PLOT):
+        ink = strong(view.variant.predicted)
+        draw_surprise(slide, [(chance(place), surprise(place), ink) for place in view.shown(view.predicted_axis).drawn])
+    if exactly:
+        slide.worked(*series("loss = −", count, lambda place: ("ln(", chance(place), ")"), (" = ", loss), sign=" − "))
+    else:
+        slide.worked(*series("loss = ", count, lambda place: (surprise(place),), (" = ", loss)))
     blind = constant(count * math.log(view.length(Axis.WORDS)), loss.format)
     words = counted(view.length(Axis.WORDS), "word")
     verdict = Claim(loss, blind, ("better.",), ("no better.",))

@@ -41,7 +41,7 @@ class StepView:
         self.picks, self.labels, self.owners = (self._whole(stage) for stage in ("picks", "labels", "owners"))
         self._decimals, self._update_decimals = theme_decimals(theme, "value"), theme_decimals(theme, "worked")
         self._formats: dict[str, Format] = {}
-        self._headings: dict[tuple[Axis, int], Text] = {}
+        self._headings: dict[tuple[Axis, int, bool], Text] = {}
 
     def slide(self, name: str) -> Slide:
         where = f"Step {self.step.number:,}"
@@ -57,6 +57,10 @@ class StepView:
 
     def _whole(self, stage: str) -> list[int]:
         return [int(value) for value in self.values[stage][:, 0]] if stage in self.values else []
+
+    def questions_of(self, place: int) -> list[int]:
+        """Those about the predicted word at that place in the window."""
+        return [question for question, owner in enumerate(self.owners) if owner == place + 1]
 
     # Numbers
 
@@ -117,23 +121,24 @@ class StepView:
         is_node = axis is Axis.NODES or (axis is Axis.QUESTIONS and self.variant.outputs is Axis.NODES)
         return name if is_node else f"“{name}”"
 
-    def heading(self, axis: Axis, place: int) -> Text:
-        if (axis, place) not in self._headings:
-            name, fill = self.ruler.word(str(self.step.axes[axis][place])), self.role(axis, place)
+    def heading(self, axis: Axis, place: int, going_in: bool = False) -> Text:
+        if (axis, place, going_in) not in self._headings:
+            name, fill = self.ruler.word(str(self.step.axes[axis][place])), self.role(axis, place, going_in)
             heading = Text((name,), fill=fill, radius=4, bold=fill in WINDOW_AXES)
-            self._headings[axis, place] = heading._replace(ink=MUTED) if axis is Axis.DIMENSIONS else heading
-        return self._headings[axis, place]
+            self._headings[axis, place, going_in] = heading._replace(ink=MUTED) if axis is Axis.DIMENSIONS else heading
+        return self._headings[axis, place, going_in]
 
-    def role(self, axis: Axis, place: int) -> str:
+    def role(self, axis: Axis, place: int, going_in: bool = False) -> str:
         """The theme role that says what part a word or a node has in this step, if any."""
         if axis is Axis.QUESTIONS and self.variant.objective == "negative":
             return self.variant.predicted if self.labels[place] else "negative"
         if axis is Axis.NODES:
             return "on_path" if place in self.picks else ""
+        if axis is Axis.WORDS and going_in:
+            return self.variant.inputs if place in self.inputs else ""
         if axis is Axis.WORDS:
-            for side in (self.variant.predicted, self.variant.inputs):
-                if place in self.ids[side]:
-                    return side
+            if place in self.predicted:
+                return self.variant.predicted
             return "negative" if self.variant.objective == "negative" and place in self.picks else ""
         return {Axis.TARGET: "target", Axis.CONTEXT: "context"}.get(axis, "")
 
@@ -172,4 +177,4 @@ class StepView:
             room = MOST_ROWS if total <= MOST_ROWS else min(MOST_ROWS, max(_USUAL_ROWS, len(wanted) + 1))
         if axis is Axis.DIMENSIONS and room > 5:
             wanted = [*wanted, total - 1]
-        return select(axis, total, room, wanted)
+        return select(axis, total, room, wanted)._replace(going_in=going_in)

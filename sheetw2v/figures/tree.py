@@ -6,7 +6,6 @@ from sheetw2v.base.wording import counted
 from sheetw2v.engine.huffman import HuffmanTree
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.geometry import INK, MUTED, PAPER, Box, Figure, Item, Lines, Point, Text, box_around
-from sheetw2v.figures.questions import own_questions
 from sheetw2v.figures.selection import select
 from sheetw2v.figures.slide import BODY
 from sheetw2v.figures.step_view import MOST_ROWS, StepView
@@ -92,7 +91,7 @@ class _Drawing:
             skips = child.depth > fork.depth + 1
             self.skips_nodes |= skips
             bit = box_around((left + self._node_width + _BIT_WIDTH / 2, end[1]), _BIT_WIDTH - 2, 20)
-            look = Lines((), "slide_path_line" if is_taken else MUTED, 2.4 if is_taken else 1)
+            look = Lines((), "slide_path" if is_taken else MUTED, 2.4 if is_taken else 1)
             lines.append(look._replace(paths=(((x, y), (x, end[1]), (bit.x, end[1])),)))
             lines.append(look._replace(paths=(((bit.right, end[1]), end),), dotted=skips))
             texts.append(Text((str(self._tree.codes[child.words[0]][fork.depth]),), bit, bold=is_taken))
@@ -116,7 +115,7 @@ def tree_figure(view: StepView) -> Figure:
             break
     slide.items += drawing.items()
 
-    own, word = own_questions(view, 0), view.name(view.predicted_axis, 0)
+    own, word = view.questions_of(0), view.name(view.predicted_axis, 0)
     code = "".join(str(view.labels[question]) for question in own)
     slide.equation(("code = the branches from the root to a word",))
     slide.worked((f"code({word}) = {code}, so {counted(len(own), 'decision')} from the root",))

@@ -1,12 +1,15 @@
 """One cell of a stage worked out with its numbers. Each function gives wordings from the longest to the shortest."""
 
+import math
 from collections.abc import Callable, Iterable
 
-from sheetw2v.figures.phrases import Phrase
+from sheetw2v.figures.phrases import Format, Number, Phrase
 from sheetw2v.figures.selection import most_wanted
 from sheetw2v.figures.step_view import StepView
 
+_SMALLEST_CHANCE = 1e-6
 _MOST_TERMS = 10
+_MOST_PRODUCTS = 5  # more are a wall of digits
 
 
 def cell_name(view: StepView, stage: str, *places: int) -> str:
@@ -15,11 +18,16 @@ def cell_name(view: StepView, stage: str, *places: int) -> str:
     return f"{stage}[{', '.join(names)}]"
 
 
+def addend(number: Number, place: int) -> Number:
+    """All but the first of a sum's terms need brackets if negative."""
+    return number.bracketed if place else number
+
+
 def series(
     start: str, count: int, term: Callable[[int], Phrase], end: Phrase, wanted: Iterable[int] = (), sign: str = " + "
 ) -> list[Phrase]:
     """`start`, then terms with the sign between them and dots for those left out, then `end`."""
-    wanted = [*wanted] or [0, count - 1]
+    wanted = [*wanted, 0, count - 1]
     wordings = []
     for shown in range(min(count, _MOST_TERMS), 0, -1):
         terms: list[Phrase] = []
@@ -48,7 +56,7 @@ def dot_product(
         return (factor, " × ", weight) if vector_first else (weight, " × ", factor)
 
     start, end = f"{cell_name(view, result, place)} = ", (" = ", view.number(result, place))
-    return series(start, len(view.values[vector]), term, end, wanted)
+    return series(start, len(view.values[vector]), term, end, wanted)[-_MOST_PRODUCTS:]
 
 
 def outer_product(view: StepView, result: str, row: int, column: int) -> list[Phrase]:
@@ -58,3 +66,11 @@ def outer_product(view: StepView, result: str, row: int, column: int) -> list[Ph
     numbers = (view.number(left, row), " × ", view.number(right, column).bracketed)
     end = (" = ", view.number(result, row, column))
     return [(start, names, *numbers, *end), (start, *numbers, *end)]
+
+
+def logarithm_format(chances: Iterable[float], result: Format) -> Format | None:
+    """With so many digits that a calculator gets the same logarithms, or None where that takes too many."""
+    smallest = min(chances)
+    if smallest < _SMALLEST_CHANCE:
+        return None
+    return Format(result.decimals - math.floor(math.log10(smallest)))

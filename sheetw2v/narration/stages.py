@@ -17,7 +17,7 @@ class Narration(NamedTuple):
 
     @property
     def point(self) -> str:
-        return self.sentence.removesuffix(self.elaboration).rstrip()
+        return self.sentence.removesuffix(self.elaboration).rstrip().replace(" - ", " − ")
 
     @property
     def elaboration(self) -> str:
@@ -47,17 +47,17 @@ _EVERY_VARIANT = {
     "one_hot": Narration(
         "A word becomes a column of zeros with a single 1",
         "one_hot[i] = 1 if word i is this word, else 0",
-        "The place of the 1 says which word it is.",
+        "A network takes only numbers, and the place of the 1 says which word is meant.",
     ),
     "dW2": Narration(
         "The error says how W2 should change",
         "dW2 = np.outer(h, EI)",
-        "How the loss changes with each weight of W2.",
+        "Each cell says how fast the loss would rise if that weight of W2 grew.",
     ),
     "EH": Narration(
         "The error passes back to h",
         "EH = np.dot(W2, EI)",
-        "The error passes back to h through W2 as it was before the update.",
+        "EH says how the loss changes with h, and uses W2 as it was before the update.",
     ),
     "W1_new": Narration(
         "W1 takes a small step",
@@ -67,7 +67,7 @@ _EVERY_VARIANT = {
     "W2_new": Narration(
         "W2 takes a small step",
         "W2_new = W2 - learning_rate x dW2",
-        "The next step starts from both updated matrices.",
+        "W2 learns by the same rule as W1, and the next step starts from both updated matrices.",
     ),
     "moved": Narration(
         "The step moves what went in",
@@ -91,7 +91,7 @@ _BY_MODEL = {
         "dW1": Narration(
             "Only the target's row gets the error",
             "dW1 = np.outer(w_t, EH)",
-            "Only the target's row took part, so only that row gets the error.",
+            "Only the target's row made h, so only that row can be blamed for the error.",
         ),
     },
     "cbow": {
@@ -119,11 +119,13 @@ _LOGISTIC = {
         "W2_picked = W2[:, picks]",
         "Only the columns that are asked about take part in this step.",
     ),
-    "u": Narration("Each question gets a score", "u = np.dot(h, W2_picked)", "One score for each column looked up."),
+    "u": Narration(
+        "Each question gets a score", "u = np.dot(h, W2_picked)", "Each score says how well a column agrees with h."
+    ),
     "diffs": Narration(
         "Each answer has its error",
         "diffs = y_pred - labels",
-        "How far each probability is from the right answer.",
+        "Each error says how far a probability is from the right answer, its label.",
     ),
     "EI": Narration(
         "The errors are gathered by column of W2",
@@ -146,23 +148,23 @@ _BY_OBJECTIVE = {
         "y_pred": Narration(
             "Softmax turns the scores into probabilities",
             "y_pred = exp(u - max) / sum",
-            "Softmax turns the scores into probabilities. Taking off the largest score changes no result, "
-            "and keeps exp from overflowing.",
+            "exp makes every score positive, and dividing by the sum makes them add up to 1. "
+            "Taking off the largest score changes no result, and keeps exp from overflowing.",
         ),
         "diffs": Narration(
             "Each prediction has its error",
             "diffs = y_pred - one_hot",
-            "How far each probability is from the word that is really there.",
+            "Each cell says how far a probability is from what it should have been.",
         ),
         "EI": Narration(
-            "The errors add up to one",
+            "Each word's errors are added up",
             "EI = sum of the diffs",
-            "One error for the whole window, so there is one update.",
+            "Each word ends up with one error for the whole window, so there is one update.",
         ),
         "loss": Narration(
             "The loss says how wrong the guess was",
             "loss = -sum of ln(y_pred) at the true words",
-            "Training lowers it.",
+            "The less probability a true word got, the more it costs. Training lowers the loss.",
         ),
     },
     "negative": {
@@ -170,19 +172,19 @@ _BY_OBJECTIVE = {
         "noise": Narration(
             "Negatives are drawn by frequency",
             "noise = counts^0.75 / sum",
-            "Softmax scores every word. Here only the true word and a few drawn at random are scored; "
-            "the power gives rare words a better chance.",
+            "Where softmax scores every word, this scores only the true word and a few drawn at random. "
+            "The power gives rare words a better chance.",
         ),
         "picks": Narration(
             "Each true word is set against a few drawn ones",
             "",
-            "Each predicted word is a positive (label 1), followed by seeded draws from P(w) (label 0). "
+            "Each predicted word is a positive (label 1), followed by draws from the noise (label 0). "
             "A draw is never its own positive, and one that comes up twice counts twice.",
         ),
         "y_pred": Narration(
             "The sigmoid turns a score into a probability",
             "y_pred = 1 / (1 + exp(-u))",
-            "The sigmoid turns a score into the probability that the pair is real.",
+            "This is the model's probability that the word is really there, and was not drawn.",
         ),
     },
     "hierarchical": {
@@ -202,14 +204,44 @@ _BY_OBJECTIVE = {
         "y_pred": Narration(
             "The sigmoid turns a score into a probability",
             "y_pred = 1 / (1 + exp(-u))",
-            "The sigmoid turns a score into the probability that the path takes branch 1.",
+            "This is the model's probability that the path takes branch 1 at that node.",
         ),
         "path": Narration(
             "A word's probability is the product along its path",
             "path = product of p along a word's path",
-            "This is the word's probability. Over the whole vocabulary these add up to 1.",
+            "p is y_pred on branch 1, and 1 - y_pred on branch 0. Over the whole vocabulary the products add up to 1.",
         ),
     },
+}
+
+# What the whole run learnt
+RESULTS = {
+    "loss_curve": Narration(
+        "The loss of each epoch",
+        "loss of an epoch = sum of the losses of its steps",
+        "An epoch is one pass over the text, with a step for every window.",
+    ),
+    "map": Narration(
+        "Training moves the words",
+        "a word's vector = its row of W1",
+        "Words with similar neighbours are pushed in similar ways, so they tend to end up together.",
+    ),
+    "training": Narration(
+        "The words move as training goes on",
+        "a word's vector = its row of W1",
+        "Each step nudges the words that went in, and the loss says how well the vectors fit the text.",
+    ),
+    "neighbours": Narration(
+        "Each word now has its nearest words",
+        "cosine(a, b) = np.dot(a, b) / (|a| x |b|)",
+        "A cosine is 1 for vectors that point the same way, 0 at right angles and −1 for opposites.",
+    ),
+    "analogy": Narration(
+        "An analogy is a sum of vectors",
+        "a - b + c = ?",
+        "Where two pairs of words differ in the same way, their arrows are about parallel. "
+        "Each vector is scaled to length 1 before the sum, and the map flattens them to two dimensions.",
+    ),
 }
 
 

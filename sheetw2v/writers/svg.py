@@ -24,7 +24,7 @@ class SvgWriter:
         return "".join(
             [
                 f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" direction="ltr" ',
-                f'font-family="{_families(self._palette.fonts)}, sans-serif" style="white-space:pre">',
+                f'font-family="{_families(self._palette.fonts)}, sans-serif">',
                 f"<title>{escape(figure.title)}</title><desc>{escape(' '.join(figure.notes))}</desc>",
                 f'<rect class="fill-{PAPER}" width="{WIDTH}" height="{HEIGHT}" fill="#{self._palette.paper}"/>',
                 *map(self.item, figure.items),
@@ -54,7 +54,8 @@ class SvgWriter:
         if isinstance(item, Dot):
             place = f'cx="{_short(item.centre[0])}" cy="{_short(item.centre[1])}" r="{_short(item.radius)}"'
             fill = self._palette.ink(item.ink)
-            return f'<circle class="ink-{item.ink}" {place} fill="#{fill}"{self.attributes(item)}/>'
+            classes = f"ink-{item.ink}{' result' if item.result else ''}"
+            return f'<circle class="{classes}" {place} fill="#{fill}"{self.attributes(item)}/>'
         return self._lines(item)
 
     def _backing(self, text: Text) -> str:
