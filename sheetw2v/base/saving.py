@@ -91,7 +91,7 @@ class Outputs:
             if self._force:
                 return False
             if any(os.path.exists(target.with_name(lock)) for lock in (f"~${target.name}", f".~lock.{target.name}#")):
-                raise InputError(f"{target} is open in a spreadsheet program; close it, or choose another name")
+                raise InputError(f"{target} is open in another program; close it, or choose another name")
             if not mode & 0o200:
                 raise InputError(f"{target} is read-only; choose another name, or replace it with --force")
             return True

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -20,7 +21,9 @@ def run_command(arguments: Sequence[str]) -> int:
         name, *arguments = arguments
     try:
         command = import_module(f"sheetw2v.command.{name}")  # only this one, to keep the start quick
-        status: int = command.run(command.parser().parse_intermixed_args(arguments))
+        with warnings.catch_warnings():
+            warnings.showwarning = _print_warning
+            status: int = command.run(command.parser().parse_intermixed_args(arguments))
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -35,3 +38,14 @@ def run_command(arguments: Sequence[str]) -> int:
         problem = f"{error.filename or 'cannot print'}: {error.strerror}"
     print(f"sheetw2v: {problem}", file=sys.stderr)
     return BAD_INPUT
+
+
+def _print_warning(
+    message: Warning | str,
+    category: type[Warning],
+    filename: str,
+    lineno: int,
+    file: object = None,
+    line: object = None,
+) -> None:
+    print(f"sheetw2v: {message}", file=sys.stderr)

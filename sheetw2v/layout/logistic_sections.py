@@ -1,6 +1,6 @@
 """Prediction and error for negative sampling and hierarchical softmax, which differ in their questions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,12 +63,12 @@ def _scores(h: Show, suffix: str = "") -> list[Item | Wrap]:
     return [
         Show("W2_picked" + suffix, "Columns of W2, one to a row", turned=True),
         "np.dot",
-        h,
+        replace(h, lying=False),
         Wrap(),
         "=",
-        Show("u" + suffix, "Scores" if suffix else "Output Layer", lying=True),
+        Show("u" + suffix, "Scores" if suffix else "Output Layer"),
         "",
-        Show("y_pred" + suffix, "Probabilities" if suffix else "Sigmoid - y_pred", lying=True),
+        Show("y_pred" + suffix, "Probabilities" if suffix else "Sigmoid - y_pred"),
     ]
 
 
