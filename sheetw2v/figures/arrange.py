@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.blocks import BLANK, Bars, Block, Piece, Sign
@@ -43,14 +44,24 @@ class Arrangement:
     def __init__(self, pieces: Sequence[Piece], ruler: Ruler) -> None:
         self._pieces, self._ruler = pieces, ruler
         blocks = [piece for piece in pieces if isinstance(piece, Block)]
-        self._rows = max(len(block.cells) for block in blocks)
+        self._rows = self._depth = max(len(block.cells) for block in blocks)
         self._has_headings = any(block.column_headings for block in blocks)
         self._has_above = any(block.above for block in blocks)
         self._has_below = any(block.below or block.total for block in blocks)
         self._widths: list[_Widths] = []
         for before, piece in zip([None, *pieces], pieces, strict=False):
             self._widths.append(self._measure(piece, _BLOCK_GAP if isinstance(before, Block | Bars) else 0))
-        self.ems = sum(widths.total for widths in self._widths)
+
+    @property
+    def ems(self) -> float:
+        return sum(widths.total for widths in self._widths)
+
+    def match(self, other: "Arrangement") -> None:
+        """Grow to the measures of a panel with the same pieces, so that rows line up and bars have one scale."""
+        self._has_below |= other._has_below
+        self._depth = max(self._depth, other._depth)
+        for own, others in zip(self._widths, other._widths, strict=True):
+            own.headings, own.columns = max(own.headings, others.headings), list(map(max, own.columns, others.columns))
 
     def fits(self, width: float = BODY.width) -> bool:
         return self.ems * SMALLEST_TEXT <= width
@@ -58,7 +69,7 @@ class Arrangement:
     @property
     def _lines(self) -> int:
         """With the one for captions."""
-        return 1 + self._has_headings + self._has_above + self._rows + self._has_below
+        return 1 + self._has_headings + self._has_above + self._depth + self._has_below
 
     def largest_size(self, box: Box) -> int:
         by_height = box.height / (self._lines * _TIGHTEST_ROW + _STRIP_GAP)
@@ -83,9 +94,9 @@ class Arrangement:
         lead = max([lead, *(room(_caption(strip)) - before for strip in strips)])
         return _Widths(lead, headings, [column + lacking / len(columns) for column in columns])
 
-    def place(self, box: Box, size: int, rows: int = 0) -> list[Item]:
-        """In the middle of the box, with its top where it would be if it had that many `rows`."""
-        lines = self._lines + max(0, rows - self._rows)
+    def place(self, box: Box, size: int) -> list[Item]:
+        """In the middle of the box."""
+        lines = self._lines
         pitch = min(_LOOSEST_ROW * size, (box.height - _STRIP_GAP * size) / lines)
         top = box.y + (box.height - lines * pitch - _STRIP_GAP * size) / 2
         widths = self._widened(box.width / size - self.ems)
@@ -101,7 +112,7 @@ class Arrangement:
                 items += frame.bars(piece, left, columns[0])
             else:
                 middle = (left + columns[0] / 2, (frame.body_top + frame.body_bottom) / 2)
-                large = int(size * piece.scale)
+                large = int(min(size * piece.scale, self._rows * pitch / 1.2))
                 items.append(Text(piece.phrase, box_around(middle, columns[0], max(pitch, 1.2 * large)), large))
             x += width.total * size
         return items
@@ -232,16 +243,14 @@ def draw_list(
         depth = math.ceil(len(rows.places) / count)
         parts = [rows._replace(places=rows.places[top : top + depth]) for top in range(0, len(rows.places), depth)]
         panels = [Arrangement(pieces(part, rows), view.ruler) for part in parts]
+        for panel, other in permutations(panels, 2):
+            panel.match(other)
         width = (BODY.width - (count - 1) * _PANEL_GAP * SMALLEST_TEXT) / count
         if count == 1 or all(panel.fits(width) for panel in panels):
             break
     if beside and count == 1 and panels[0].fits((beside.x - BODY.x) * 0.9):
         draw(slide, panels[0], BODY._replace(width=beside.x - BODY.x - 16))
         return True
-    boxes = [
-        BODY._replace(x=BODY.x + slot * (width + _PANEL_GAP * SMALLEST_TEXT), width=width) for slot in range(count)
-    ]
-    size = min(panel.largest_size(box) for panel, box in zip(panels, boxes, strict=True))
-    for panel, box in zip(panels, boxes, strict=True):
-        slide.items += panel.place(box, size, depth)
+    for slot, panel in enumerate(panels):
+        draw(slide, panel, BODY._replace(x=BODY.x + slot * (width + _PANEL_GAP * SMALLEST_TEXT), width=width))
     return False

@@ -1,7 +1,5 @@
 """From the error to the gradients and the two updates."""
 
-import math
-
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.arrange import draw, widest_fit
@@ -13,7 +11,7 @@ from sheetw2v.figures.products import draw_outer_product, draw_product
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.slide import FOCUS, Slide
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import cell_name, dot_product, outer_product
+from sheetw2v.figures.worked import worked_out
 
 
 def _first_column(view: StepView) -> int:
@@ -32,7 +30,7 @@ def _the_other(count: int, noun: str) -> str:
 def output_gradient_figure(view: StepView) -> Figure:
     slide, column = view.slide("dW2"), _first_column(view)
     draw_outer_product(slide, view, "dW2", 0, column)
-    slide.worked(*outer_product(view, "dW2", 0, column))
+    slide.worked(*worked_out(view, "dW2", 0, column))
     owner = "node" if view.variant.outputs is Axis.NODES else "word"
     slide.finding((f"Each {owner}'s gradient is a copy of h, scaled by that {owner}'s error.",), result=False)
     return slide.finish()
@@ -41,7 +39,7 @@ def output_gradient_figure(view: StepView) -> Figure:
 def hidden_error_figure(view: StepView) -> Figure:
     slide = view.slide("EH")
     draw_product(slide, view, "EH", "EI", "W2", focus=0)
-    slide.worked(*dot_product(view, "EH", 0, "EI", "W2", view.picks))
+    slide.worked(*worked_out(view, "EH"))
     error = view.number("EH")
     verdict = Claim(
         error,
@@ -56,7 +54,7 @@ def hidden_error_figure(view: StepView) -> Figure:
 def input_gradient_figure(view: StepView) -> Figure:
     slide, word = view.slide("dW1"), view.inputs[0]
     draw_outer_product(slide, view, "dW1", word, 0)
-    slide.worked(*outer_product(view, "dW1", word, 0))
+    slide.worked(*worked_out(view, "dW1", word))
     slide.finding(("Wherever w_t is 0, the whole row is 0.",))
     return slide.finish()
 
@@ -64,10 +62,7 @@ def input_gradient_figure(view: StepView) -> Figure:
 def _draw_update(slide: Slide, view: StepView, matrix: str, rows: Shown, cell: tuple[int, int]) -> None:
     """Words run downwards, so W2 lies on its side. The worked line is about that cell."""
     gradient, new = f"d{matrix}", f"{matrix}_new"
-    written, rate = view.format_for_change(matrix, new), view.number("learning_rate")
-    # Enough of the gradient's digits for the new weight's last one to follow from them.
-    needed = written.decimals + math.ceil(math.log10(rate.value))
-    slopes = view.format(gradient)._replace(decimals=max(view.format(gradient).decimals, min(needed, written.decimals)))
+    written, slopes, rate = view.update_format(new), view.slope_format(new), view.number("learning_rate")
     focus = (cell[0], None) if matrix == "W1" else (None, cell[1])
     active = set(view.inputs if matrix == "W1" else view.picks or rows.drawn)
 
@@ -84,9 +79,7 @@ def _draw_update(slide: Slide, view: StepView, matrix: str, rows: Shown, cell: t
 
     draw(slide, widest_fit(view, Axis.DIMENSIONS, pieces)[0])
     slide.equation((f"{new} = {matrix} − ", rate, f" × {gradient}"))
-    before, after = view.number(matrix, *cell, written), view.number(new, *cell, written)
-    change = (" − ", rate, " × ", view.number(gradient, *cell, slopes).bracketed)
-    slide.worked((f"{cell_name(view, new, *cell)} = ", before, *change, " = ", after))
+    slide.worked(*worked_out(view, new, *cell))
 
 
 def input_update_figure(view: StepView) -> Figure:

@@ -4,13 +4,13 @@ from sheetw2v.base.wording import counted
 from sheetw2v.engine.model import Axis
 from sheetw2v.engine.operations import NOISE_POWER
 from sheetw2v.figures.arrange import Arrangement, draw, draw_list
-from sheetw2v.figures.blocks import Block, Piece, bars, dots, largest, left_out, stage_block, total
+from sheetw2v.figures.blocks import Block, Piece, bars, dots, largest, left_out, stage_block, strong, total
 from sheetw2v.figures.geometry import Figure, Text
 from sheetw2v.figures.phrases import Format, Phrase, constant, decimals_to_show
 from sheetw2v.figures.selection import Shown, select
 from sheetw2v.figures.softmax import ARROW
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import cell_name, series
+from sheetw2v.figures.worked import series, worked_out
 
 _MOST_COLUMNS = 16
 
@@ -25,14 +25,16 @@ def noise_figure(view: StepView) -> Figure:
         if rows.places[-1] == all_rows.places[-1]:
             powers.total, chances.total = total("sum ", powered_sum), total("sum 1")
         counts = stage_block(view, "counts", rows, focus=focus, named_rows=True, caption="counts")
+        # Without colours, since nothing has been drawn yet.
+        counts.row_headings = [name._replace(fill="", bold=False) for name in counts.row_headings]
         if rows.places != all_rows.places:
             return [counts, powers, chances]
-        return [counts, ARROW, powers, ARROW, chances, bars(view, chances, rows, largest(view, "noise", all_rows))]
+        shares = bars(view, chances, rows, largest(view, "noise", all_rows))
+        shares.fills = [strong("")] * len(shares.fills)
+        return [counts, ARROW, powers, ARROW, chances, shares]
 
     draw_list(slide, view, Axis.WORDS, pieces)
-    power = (view.number("counts", word), f"^{NOISE_POWER} / ", powered_sum)
-    share = (view.number("powered", word), " / ", powered_sum, " = ", view.number("noise", word))
-    slide.worked((f"{cell_name(view, 'noise', word)} = ", *power, " = ", *share))
+    slide.worked(*worked_out(view, "noise", word))
     counts = view.values["counts"][:, 0]
     commonest = int(counts.argmax())
     chance = view.number("noise", commonest)
@@ -69,7 +71,8 @@ def draws_figure(view: StepView) -> Figure:
         return (f"{view.name(Axis.QUESTIONS, question)}? {'yes' if view.labels[question] else 'no'}",)
 
     slide.equation((f"picks = each true word, then {counted(count - 1, 'draw')} from the noise",))
-    slide.worked(*series("Is this the true word: ", count, answer, (), [0, 1], sign=", "))
+    answers = series(count, answer, view.most_terms, [0, 1], sign=", ")
+    slide.worked(*(("Is this the true word: ", *wording) for wording in answers))
     words = counted(len(view.predicted), "true word")
     slide.finding((f"For {words} that makes {len(view.picks):,} yes-or-no questions.",), result=False)
     return slide.finish("labels", "owners")

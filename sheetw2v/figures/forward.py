@@ -12,7 +12,7 @@ from sheetw2v.figures.products import draw_product
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.slide import BODY
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import cell_name, dot_product, series
+from sheetw2v.figures.worked import series, worked_out
 
 _ROWS_UNDER_A_STRIP = 12
 ZERO = constant(0, Format(0))
@@ -39,10 +39,8 @@ def one_hot_figure(view: StepView, corpus: Corpus) -> Figure:
     draw(slide, widest_fit(view, Axis.CONTEXT, pieces)[0], draw_strip(slide, view, corpus, BODY))
     (target,) = view.ids["target"]
     word, words = view.name(Axis.WORDS, target), view.length(Axis.WORDS)
-    end = ("]",)
-    slide.worked(
-        *series(f"one_hot({word}) = [", words, lambda row: (view.number("target", row),), end, [target], sign=", ")
-    )
+    digits = series(words, lambda row: (view.number("target", row),), view.most_terms, [target], sign=", ")
+    slide.worked(*((f"one_hot({word}) = [", *wording, "]") for wording in digits))
     if view.variant.model == "skipgram":
         slide.finding((f"The one-hot of “{word}” goes into the network, where it is called w_t.",), result=False)
         return slide.finish("target", "context", "w_t")
@@ -61,8 +59,7 @@ def mean_figure(view: StepView) -> Figure:
 
     draw(slide, widest_fit(view, Axis.CONTEXT, pieces)[0])
     count = len(view.inputs)
-    start, end = f"{cell_name(view, 'w_t', word)} = (", (f") / {count} = ", view.number("w_t", word))
-    slide.worked(*series(start, count, lambda column: (view.number("context", word, column),), end))
+    slide.worked(*worked_out(view, "w_t", word))
     slide.finding((f"This window has C = {counted(count, 'context word')}.",), result=False)
     return slide.finish()
 
@@ -70,7 +67,7 @@ def mean_figure(view: StepView) -> Figure:
 def hidden_figure(view: StepView) -> Figure:
     slide = view.slide("h")
     draw_product(slide, view, "h", "w_t", "W1", focus=0)
-    slide.worked(*dot_product(view, "h", 0, "w_t", "W1", view.inputs))
+    slide.worked(*worked_out(view, "h"))
     rows = len(set(view.inputs))
     if rows == 1:
         word = view.quoted(Axis.WORDS, view.inputs[0])
@@ -84,7 +81,7 @@ def scores_figure(view: StepView) -> Figure:
     slide = view.slide("u")
     matrix, axis, focus = ("W2", Axis.WORDS, view.predicted[0]) if view.is_softmax else ("W2_picked", Axis.QUESTIONS, 0)
     draw_product(slide, view, "u", "h", matrix, focus)
-    slide.worked(*dot_product(view, "u", focus, "h", matrix))
+    slide.worked(*worked_out(view, "u", focus))
     score = view.number("u", focus)
     sign = Claim(
         score,

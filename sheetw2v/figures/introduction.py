@@ -36,9 +36,9 @@ def windows_figure(view: StepView, corpus: Corpus) -> Figure:
         slide.items += [name._replace(bold=is_current, ink=INK if is_current else MUTED)]
         slide.items += strip.texts(window, x + margin, y, height)
         y += pitch
-    for slot, side in enumerate(("target", "context")):
-        box = Box(BODY.centre[0] - 105 + 110 * slot, y + 12, 100, 26)
-        slide.items.append(Text((side,), box, 16, fill=side, radius=5))
+    for slot, (side, letter) in enumerate((("target", "X"), ("context", "Y"))):
+        box = Box(BODY.centre[0] - 115 + 120 * slot, y + 12, 110, 26)
+        slide.items.append(Text((f"{side} {letter}",), box, 16, fill=side, radius=5))
 
     slide.equation((f"{view.variant.inputs} → {view.variant.predicted}",))
     slide.worked(*((f"window {current + 1:,}: {task}",) for task in view.tasks))
@@ -51,7 +51,7 @@ def draw_strip(slide: Slide, view: StepView, corpus: Corpus, body: Box) -> Box:
     """The window, across the top of the body. Returns what is left beneath."""
     window = view.step.window - 1
     strip = Strip(corpus, window, view.ruler, body.width, largest=18)
-    slide.items += strip.texts(window, body.x, body.y + 2, _STRIP_HEIGHT)
+    slide.items += strip.texts(window, body.centre[0] - strip.width / 2, body.y + 2, _STRIP_HEIGHT)
     taken = _STRIP_HEIGHT + _STRIP_GAP
     return Box(body.x, body.y + taken, body.width, body.height - taken)
 

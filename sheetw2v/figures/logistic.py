@@ -2,20 +2,18 @@
 
 import math
 
-import numpy as np
-
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.model import Axis
 from sheetw2v.figures.arrange import draw, draw_list, widest_fit
-from sheetw2v.figures.blocks import Block, Piece, Sign, bars, headings, largest, stage_block, strong, total
+from sheetw2v.figures.blocks import BLANK, Block, Piece, Sign, bars, headings, largest, stage_block, strong, total
 from sheetw2v.figures.forward import ZERO
 from sheetw2v.figures.geometry import Figure, Text
-from sheetw2v.figures.phrases import Claim, Format, Phrase, constant
+from sheetw2v.figures.phrases import Claim, Format, constant
 from sheetw2v.figures.plots import SIDE_PLOT, draw_sigmoid
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.softmax import ARROW
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import addend, cell_name, logarithm_format, series
+from sheetw2v.figures.worked import added, worked_out
 
 QUESTIONS = Axis.QUESTIONS
 CERTAIN = constant(1, Format(0))
@@ -39,9 +37,10 @@ def lookup_figure(view: StepView) -> Figure:
         return [whole, ARROW, picked]
 
     draw(slide, widest_fit(view, Axis.DIMENSIONS, pieces)[0])
-    names = f"{cell_name(view, 'W2_picked', 0, 0)} = {cell_name(view, 'W2', 0, column)} = "
-    slide.worked((names, view.number("W2_picked")))
+    slide.worked(*worked_out(view, "W2_picked"))
     used, columns = len(set(view.picks)), counted(view.length(outputs), "column")
+    if 2 * used > view.length(outputs):
+        slide.title(("Each question looks up its column of W2",))
     again = " One that is asked about twice is copied twice." if used < len(view.picks) else ""
     slide.finding((f"This step uses {used:,} of the {columns}.{again}",), result=False)
     return slide.finish()
@@ -58,8 +57,8 @@ def sigmoid_figure(view: StepView) -> Figure:
     if draw_list(slide, view, QUESTIONS, pieces, beside=SIDE_PLOT):
         drawn = view.shown(QUESTIONS).drawn
         draw_sigmoid(slide, [(view.number("u", at), view.number("y_pred", at), _ink(view, at)) for at in drawn])
-    score, chance = view.number("u"), view.number("y_pred")
-    slide.worked((f"{cell_name(view, 'y_pred', 0)} = 1 / (1 + exp(−", score.bracketed, ")) = ", chance))
+    slide.worked(*worked_out(view, "y_pred"))
+    score = view.number("u")
     half = Claim(score, ZERO, ("is below 0, so its probability is below",), ("is 0 or more, so it gets at least",))
     slide.finding((f"The score of {view.quoted(QUESTIONS, 0)} ", half, " a half."))
     return slide.finish()
@@ -80,8 +79,7 @@ def differences_figure(view: StepView) -> Figure:
         ]
 
     draw_list(slide, view, QUESTIONS, pieces)
-    numbers = (view.number("y_pred"), " − ", view.number("labels"), " = ", view.number("diffs"))
-    slide.worked((f"{cell_name(view, 'diffs', 0)} = ", *numbers))
+    slide.worked(*worked_out(view, "diffs"))
     slide.finding(("A negative error asks for a higher score, and a positive one for a lower score.",), result=False)
     return slide.finish()
 
@@ -109,9 +107,9 @@ def errors_figure(view: StepView) -> Figure:
     questions = {column: [at for at, pick in enumerate(view.picks) if pick == column] for column in set(view.picks)}
     focus = max(view.shown(outputs).drawn, key=lambda column: len(questions.get(column, [])))
 
-    def terms(column: int) -> list[Phrase]:
-        own = questions[column]
-        return series("", len(own), lambda slot: (addend(view.number("diffs", own[slot]), slot),), ())
+    def terms(column: int) -> list[Text]:
+        numbers = [view.number("diffs", question) for question in questions.get(column, [])]
+        return [Text(phrase) for phrase in added(view, numbers)] or [BLANK]
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
         errors = stage_block(view, "EI", rows, focus=(focus, 0), result=True)
@@ -120,19 +118,16 @@ def errors_figure(view: StepView) -> Figure:
         most_ems = 24 if rows.places == all_rows.places else 9
         for column, row in zip(rows.places, sums.cells, strict=True):
             if column is not None:
-                wordings = [Text(phrase) for phrase in terms(column)] if column in questions else [Text(())]
+                wordings = terms(column)
                 fitting = next((text for text in wordings if view.ruler.room(text) < most_ems), wordings[-1])
                 row[0] = row[0]._replace(phrase=fitting.phrase, fill=row[0].fill if column == focus else "")
         return [sums, Sign(("=",)), errors, bars(view, errors, rows, largest(view, "EI", all_rows), signed=True)]
 
     draw_list(slide, view, outputs, pieces)
-    start, error, times = f"{cell_name(view, 'EI', focus)} = ", view.number("EI", focus), len(questions[focus])
-    if times > 1:
-        slide.worked(*((start, *wording, " = ", error) for wording in terms(focus)))
-        slide.finding((f"This step asks about {view.quoted(outputs, focus)} {times} times, so its errors add up.",))
-    else:
-        slide.worked((start, f"{cell_name(view, 'diffs', questions[focus][0])} = ", error))
-        slide.finding((f"This step asks about {view.quoted(outputs, focus)} once, so it has one error.",))
+    slide.worked(*worked_out(view, "EI", focus))
+    times = len(questions[focus])
+    often = f"{times} times, so its errors add up" if times > 1 else "once, so it has one error"
+    slide.finding((f"This step asks about {view.quoted(outputs, focus)} {often}.",), result=False)
     return slide.finish("columns")
 
 
@@ -151,17 +146,8 @@ def loss_figure(view: StepView) -> Figure:
             bars(view, terms, rows, largest(view, "loss_terms", all_rows)),
         ]
 
-    chances = view.values["y_pred"][:, 0]
-    exactly = logarithm_format(np.where(view.labels, chances, 1 - chances), loss.format)
-
-    def term(place: int) -> Phrase:
-        return ("ln(" if view.labels[place] else "ln(1 − ", view.number("y_pred", place, written=exactly), ")")
-
     draw_list(slide, view, QUESTIONS, pieces)
-    if exactly:
-        slide.worked(*series("loss = −", count, term, (" = ", loss), [0, 1][:count], sign=" − "))
-    else:
-        slide.worked(*series("loss = ", count, lambda place: (view.number("loss_terms", place),), (" = ", loss)))
+    slide.worked(*worked_out(view, "loss"))
     blind = constant(count * math.log(2), loss.format)
     verdict = Claim(loss, blind, ("better.",), ("no better.",))
     slide.finding(("Tossing a coin for each answer would cost ", blind, ". These weights do ", verdict))

@@ -10,7 +10,7 @@ from sheetw2v.figures.phrases import Format, Number, Phrase, constant, decimals_
 from sheetw2v.figures.selection import select
 from sheetw2v.figures.slide import ANSWER, BODY, FOCUS, Slide
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import cell_name, series
+from sheetw2v.figures.worked import series, worked_out
 
 _LARGEST_TEXT = 22
 _MOST_LINKS = 14
@@ -80,22 +80,18 @@ def decisions_figure(view: StepView) -> Figure:
     def turn(slot: int) -> Phrase:
         return (f"branch {view.labels[own[slot]]} at node {view.picks[own[slot]]}",)
 
-    slide.worked(*series(f"To reach “{word}”, take ", len(own), turn, (), sign=", "))
+    turns = series(len(own), turn, view.most_terms, sign=", ")
+    slide.worked(*((f"To reach “{word}”, take ", *wording) for wording in turns))
     words = counted(view.length(Axis.WORDS), "word")
     slide.finding((f"This step takes {counted(len(view.picks), 'decision')}, where softmax would score {words}.",))
     return slide.finish("labels", "owners")
 
 
 def path_figure(view: StepView) -> Figure:
-    slide, own, chance = view.slide("path"), view.questions_of(0), view.number("path")
+    slide, chance = view.slide("path"), view.number("path")
     caption = "p on each branch, and their product after the word"
     _draw_chains(slide, view, caption, lambda at: view.number("branch", at), ends=True)
-
-    def factor(slot: int) -> Phrase:
-        onward = view.number("y_pred", own[slot])
-        return (onward,) if view.labels[own[slot]] else ("(1 − ", onward, ")")
-
-    slide.worked(*series(f"{cell_name(view, 'path', 0)} = ", len(own), factor, (" = ", chance), sign=" × "))
+    slide.worked(*worked_out(view, "path"))
     blind = 1 / view.length(Axis.WORDS)
     guess = constant(blind, Format(decimals_to_show(blind, chance.format.decimals)))
     slide.finding(

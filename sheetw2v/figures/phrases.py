@@ -51,13 +51,17 @@ class Format(NamedTuple):
     percent: bool = False  # times 100, followed by %
     bare_zero: bool = False  # exactly 0 is "0"
     trimmed: bool = False  # no zeros at the end of the decimals: 0.5, 1
+    never_zero: bool = False  # what is not 0 but would show no digit is written as in 1.2e-9, with MINUS for its signs
     bracketed: bool = False  # a negative number stands in brackets, as it must after an operator
 
     def show(self, value: float) -> str:
         if value == 0 and self.bare_zero:
             return "0"
         digits = f"{abs(value) * (100 if self.percent else 1) * (1 + 1e-14):.{self.decimals}f}"
-        if self.trimmed and self.decimals:
+        if self.never_zero and value and not digits.strip("0."):
+            mantissa, _, exponent = f"{abs(value):.1e}".partition("e-")
+            digits = f"{mantissa}e{MINUS}{int(exponent)}"
+        elif self.trimmed and self.decimals:
             digits = digits.rstrip("0").rstrip(".")
         text = digits + "%" if self.percent else digits
         if value >= 0 or not digits.strip("0."):
@@ -117,8 +121,8 @@ def constant(value: float, number_format: Format) -> Number:
     return Number(float(value), float(value), number_format)
 
 
-def decimals_to_show(value: float, least: int, most: int = 7) -> int:
-    """Enough for two significant digits of the value."""
+def decimals_to_show(value: float, least: int, most: int = 7, digits: int = 2) -> int:
+    """Enough for that many significant digits of the value."""
     if not value:
         return least
-    return max(least, min(most, 1 - math.floor(math.log10(abs(value)))))
+    return max(least, min(most, digits - 1 - math.floor(math.log10(abs(value)))))

@@ -16,7 +16,7 @@ from sheetw2v.layout.labels import place_names
 CURVE, MARKED = "chart", "slide_target"
 SIDE_PLOT = Box(604, 96, 320, 320)  # beside a list
 _LINE = 20  # the height of a tick's label or an axis title
-_DOT_RADIUS = 4.5
+_DOT_RADIUS, _LIVE_RADIUS = 4.5, 6
 _ARROW_HEAD = 11
 
 
@@ -44,7 +44,7 @@ def axes(
     across = {value: _tick_label(value) for value in ticks(*x[1:], whole=whole_x)}
     up = {value: _tick_label(value) for value in ticks(*y[1:])}
     margin, widest = (max(map(ruler.room, labels.values())) * 14 for labels in (up, across))
-    margin = max(margin, widest / 2)
+    margin = max(margin + _LIVE_RADIUS, widest / 2)
     area = Box(box.x + margin, box.y + 1.6 * _LINE, box.width - margin - widest / 2, box.height - 4.2 * _LINE)
     plot = Plot(name, area, x[1:], y[1:])
     if len(across) * widest > area.width:
@@ -57,14 +57,14 @@ def axes(
         Text((x[0],), Box(area.x, box.bottom - _LINE, area.width, _LINE), 15, bold=True, part="caption"),
     ]
     for label, height in zip(up.values(), heights, strict=True):
-        items.append(label._replace(box=Box(box.x, height - 8.5, margin, 17), align="right"))
+        items.append(label._replace(box=Box(box.x, height - 8.5, margin - _LIVE_RADIUS, 17), align="right"))
     for value, label in across.items():
         items.append(label._replace(box=box_around((plot.point(value, y[1])[0], area.bottom + 18), widest, 18)))
     return plot, items
 
 
 def _live_dot(plot: Plot, x: Number, y: Number, ink: str) -> Dot:
-    return Dot(plot.nearest_point(x.value, y.value), 6, ink, plot=plot.name, values=(x, y), result=True)
+    return Dot(plot.nearest_point(x.value, y.value), _LIVE_RADIUS, ink, plot=plot.name, values=(x, y), result=True)
 
 
 def draw_sigmoid(slide: Slide, points: Sequence[tuple[Number, Number, str]]) -> None:

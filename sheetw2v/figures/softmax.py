@@ -8,11 +8,11 @@ from sheetw2v.figures.arrange import Arrangement, draw, draw_list, widest_fit
 from sheetw2v.figures.blocks import Piece, Sign, bars, headings, number_column, stage_block, strong, total
 from sheetw2v.figures.forward import ZERO, one_hot_block
 from sheetw2v.figures.geometry import Figure
-from sheetw2v.figures.phrases import Claim, Derived, Format, Number, constant, decimals_to_show
+from sheetw2v.figures.phrases import Claim, Format, Number, constant, decimals_to_show
 from sheetw2v.figures.plots import SIDE_PLOT, draw_surprise
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.step_view import StepView
-from sheetw2v.figures.worked import addend, cell_name, logarithm_format, series
+from sheetw2v.figures.worked import logarithm_format, surprise, worked_out
 
 ARROW = Sign(("→",))
 
@@ -28,9 +28,7 @@ def probabilities_figure(view: StepView) -> Figure:
     shares.total = total("sum 1")
     draw(slide, Arrangement([scores, ARROW, powers, ARROW, shares, bars(view, shares, rows)], view.ruler))
 
-    start, end = f"{cell_name(view, 'y_pred', word)} = ", (" / ", exp_sum, " = ", view.number("y_pred", word))
-    exponent = ("exp(", view.number("u", word), " − ", top.bracketed, ") / ", exp_sum, " = ")
-    slide.worked((start, *exponent, view.number("exp", word), *end), (start, view.number("exp", word), *end))
+    slide.worked(*worked_out(view, "y_pred", word))
 
     true_words = sorted(set(view.predicted))
     blind = len(true_words) / view.length(Axis.WORDS)
@@ -56,8 +54,7 @@ def differences_figure(view: StepView) -> Figure:
         ]
 
     draw(slide, widest_fit(view, view.predicted_axis, pieces)[0])
-    numbers = (view.number("y_pred", word), " − ", view.number(truth, word), " = ", view.number("diffs", word))
-    slide.worked((f"{cell_name(view, 'diffs', word, 0)} = ", *numbers))
+    slide.worked(*worked_out(view, "diffs", word))
     slide.finding(("The true word should have had 1, and every other word 0.",), result=False)
     return slide.finish()
 
@@ -71,12 +68,8 @@ def errors_figure(view: StepView) -> Figure:
         return [differences, ARROW, errors, bars(view, errors, rows, signed=True)]
 
     draw(slide, widest_fit(view, view.predicted_axis, pieces)[0])
-    error, count = view.number("EI", word), len(view.predicted)
-    start, end = f"{cell_name(view, 'EI', word)} = ", (" = ", error)
-    if count == 1:
-        slide.worked((start, f"{cell_name(view, 'diffs', word, 0)} = ", error), (start, error))
-    else:
-        slide.worked(*series(start, count, lambda column: (addend(view.number("diffs", word, column), column),), end))
+    slide.worked(*worked_out(view, "EI", word))
+    error = view.number("EI", word)
     verdict = Claim(error, ZERO, ("is negative: its score was too low.",), ("is not negative: it scored enough.",))
     slide.finding((f"The error of {view.quoted(Axis.WORDS, word)} ", verdict))
     return slide.finish()
@@ -85,31 +78,23 @@ def errors_figure(view: StepView) -> Figure:
 def loss_figure(view: StepView) -> Figure:
     slide, loss, count = view.slide("loss"), view.number("loss"), len(view.predicted)
 
-    exactly = logarithm_format([view.values["y_pred"][word, 0] for word in view.predicted], loss.format)
-
     def chance(place: int) -> Number:
-        return view.number("y_pred", view.predicted[place], written=exactly)
-
-    def surprise(place: int) -> Number:
-        # From the scores, like the loss itself: a probability may have underflowed to 0.
-        normaliser = Derived("sum", (view.cell("u_max"), Derived("ln", (view.cell("exp_sum"),))))
-        return view.derived("difference", (normaliser, view.cell("u", view.predicted[place])), loss.format)
+        return view.number("y_pred", view.predicted[place], written=logarithm_format(view))
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
         chances = number_column("p = y_pred", rows, chance, 0, result=False)
         chances.row_headings = headings(view, rows)
-        terms = number_column("−ln(p)", rows, surprise, 0, result=True)
+        terms = number_column("−ln(p)", rows, lambda place: surprise(view, place), 0, result=True)
         if rows.places[-1] == all_rows.places[-1]:
             terms.total = total("loss ", loss)
         return [chances, ARROW, terms]
 
     if draw_list(slide, view, view.predicted_axis, pieces, beside=SIDE_PLOT):
         ink = strong(view.variant.predicted)
-        draw_surprise(slide, [(chance(place), surprise(place), ink) for place in view.shown(view.predicted_axis).drawn])
-    if exactly:
-        slide.worked(*series("loss = −", count, lambda place: ("ln(", chance(place), ")"), (" = ", loss), sign=" − "))
-    else:
-        slide.worked(*series("loss = ", count, lambda place: (surprise(place),), (" = ", loss)))
+        draw_surprise(
+            slide, [(chance(place), surprise(view, place), ink) for place in view.shown(view.predicted_axis).drawn]
+        )
+    slide.worked(*worked_out(view, "loss"))
     blind = constant(count * math.log(view.length(Axis.WORDS)), loss.format)
     words = counted(view.length(Axis.WORDS), "word")
     verdict = Claim(loss, blind, ("better.",), ("no better.",))

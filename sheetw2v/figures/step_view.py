@@ -1,5 +1,6 @@
 """A recorded step as figures see it: its numbers with their formats, and its words with their parts."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -30,6 +31,8 @@ def theme_decimals(theme: Theme, role: str) -> int:
 
 
 class StepView:
+    most_terms = 10  # of a sum that is written out
+
     def __init__(self, step: RecordedStep, theme: Theme) -> None:
         self.step, self.variant = step, step.variant
         self.ruler = Ruler(theme.style("").font)
@@ -46,7 +49,12 @@ class StepView:
     def slide(self, name: str) -> Slide:
         where = f"Step {self.step.number:,}"
         footers = [f"{where} · {task}" for task in self.tasks]
-        return Slide(name, narrations(self.variant)[name], self.ruler, self.step.number, [*footers, where])
+        slide = Slide(name, narrations(self.variant)[name], self.ruler, self.step.number, [*footers, where])
+        for word in dict.fromkeys((*self.inputs, *self.predicted)):
+            short, whole = self.name(Axis.WORDS, word), self.ruler.word(self.step.axes[Axis.WORDS][word], math.inf)
+            if short != whole:
+                slide.remarks.append(f"“{short}” is short for “{whole}”.")
+        return slide
 
     @cached_property
     def tasks(self) -> list[str]:
@@ -89,19 +97,38 @@ class StepView:
             return Format(3, trimmed=True)
         if stage == "learning_rate":
             return Format(decimals_to_show(values[0, 0], 0, 12) + 4, trimmed=True)
-        telling = np.abs(values).max()
-        if stage == "noise" or (self.is_softmax and stage in ("y_pred", "exp")):
+        if stage in ("diffs", "EI") and self.is_softmax:
+            return self.format("y_pred")._replace(never_zero=False)
+        most, digits = max(5, self._decimals), 2 if self._decimals > 2 else 1  # a theme with few wants it short
+        if stage in ("path", "branch") or (stage == "p_true" and "path" in self.values):
+            telling = values.min()
+        elif stage == "noise" or (self.is_softmax and stage in ("y_pred", "exp")):
             telling = values[self.predicted[0], 0]
-        elif stage in ("diffs", "EI") and self.is_softmax:
-            return self.format("y_pred")
-        return Format(
-            decimals_to_show(telling, self._decimals, max(5, self._decimals)), bare_zero=stage in _MOSTLY_ZERO
-        )
+        else:
+            decimals = decimals_to_show(np.abs(values).max(), self._decimals, most, digits)
+            return Format(decimals, bare_zero=stage in _MOSTLY_ZERO)
+        if telling < 10**-most:
+            return Format(max(1, self._decimals), never_zero=True)
+        return Format(decimals_to_show(telling, self._decimals, most, digits))
 
     def format_for_change(self, before: str, after: str = "") -> Format:
         """With enough decimals to show how a stage differs from its later self."""
-        change = np.abs(self.values[after or before + AFTER] - self.values[before]).max()
-        return Format(decimals_to_show(change, self._update_decimals))
+        after = after or before + AFTER
+        if f"{before} to {after}" not in self._formats:
+            change = np.abs(self.values[after] - self.values[before]).max()
+            decimals = decimals_to_show(change, self._update_decimals)
+            self._formats[f"{before} to {after}"] = Format(decimals, never_zero=self.format(before).never_zero)
+        return self._formats[f"{before} to {after}"]
+
+    def update_format(self, new: str) -> Format:
+        """Of a matrix, before and after its update."""
+        return self.format_for_change(new.removesuffix("_new"), new)
+
+    def slope_format(self, new: str) -> Format:
+        """Of the gradient in an update: with enough digits for the new weight's last one to follow from them."""
+        usual, weights = self.format(self.step.stages[new].operands[-1]), self.update_format(new).decimals
+        needed = weights + math.ceil(math.log10(self.values["learning_rate"][0, 0]))
+        return usual._replace(decimals=max(usual.decimals, min(needed, weights)))
 
     # Axes
 
@@ -158,8 +185,9 @@ class StepView:
         elif axis is Axis.DIMENSIONS:
             places = [0]
         elif axis is Axis.QUESTIONS and self.variant.objective == "negative":
-            places = [*(place for place, label in enumerate(self.labels) if label), *range(len(self.labels))]
-            places.insert(1, 1)  # a negative too, however many positives there are
+            positives = [place for place, label in enumerate(self.labels) if label]
+            first_times = [self.picks.index(word) for word in dict.fromkeys(self.picks)]
+            places = [0, 1, *positives, *first_times, *range(len(self.picks))]
         else:
             places = list(range(self.length(axis)))
         return list(dict.fromkeys(places))

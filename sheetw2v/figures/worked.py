@@ -1,35 +1,40 @@
-"""One cell of a stage worked out with its numbers. Each function gives wordings from the longest to the shortest."""
+"""A cell of a stage worked out with its numbers, for a figure's worked line and for an exam's key."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from sheetw2v.figures.phrases import Format, Number, Phrase
+import numpy as np
+
+from sheetw2v.engine.operations import NOISE_POWER
+from sheetw2v.figures.phrases import Derived, Format, Number, Phrase
 from sheetw2v.figures.selection import most_wanted
 from sheetw2v.figures.step_view import StepView
 
-_SMALLEST_CHANCE = 1e-6
-_MOST_TERMS = 10
-_MOST_PRODUCTS = 5  # more are a wall of digits
+Wordings = Iterator[Phrase]  # from the longest to the shortest
+_SMALLEST_CHANCE = 1e-6  # whose logarithm is written out
 
 
-def cell_name(view: StepView, stage: str, *places: int) -> str:
+def worked_out(view: StepView, stage: str, row: int = 0, column: int = 0) -> Wordings:
+    """As in `diffs[cat] = 0.3 - 0 = 0.3`, for any stage that a step works out as a result."""
+    start = f"{cell_name(view, stage, row, column)} = "
+    result = view.number(stage, row, column, view.update_format(stage) if stage.endswith("_new") else None)
+    rules = _RULES | (_SOFTMAX_RULES if view.is_softmax else _LOGISTIC_RULES)
+    for middle in rules[stage](view, stage, row, column):
+        yield (start, *middle, " = ", result) if middle else (start, result)
+
+
+def cell_name(view: StepView, stage: str, row: int = 0, column: int = 0) -> str:
     """As in `W1[cat, 0]`."""
-    names = [view.name(axis, place) for axis, place in zip(view.step.stages[stage].axes, places, strict=True)]
-    return f"{stage}[{', '.join(names)}]"
-
-
-def addend(number: Number, place: int) -> Number:
-    """All but the first of a sum's terms need brackets if negative."""
-    return number.bracketed if place else number
+    names = [view.name(axis, place) for axis, place in zip(view.step.stages[stage].axes, (row, column), strict=False)]
+    return f"{stage}[{', '.join(names)}]" if names else stage
 
 
 def series(
-    start: str, count: int, term: Callable[[int], Phrase], end: Phrase, wanted: Iterable[int] = (), sign: str = " + "
-) -> list[Phrase]:
-    """`start`, then terms with the sign between them and dots for those left out, then `end`."""
+    count: int, term: Callable[[int], Phrase], most: int, wanted: Iterable[int] = (), sign: str = " + "
+) -> Wordings:
+    """Ever fewer terms with the sign between them, and dots for those left out."""
     wanted = [*wanted, 0, count - 1]
-    wordings = []
-    for shown in range(min(count, _MOST_TERMS), 0, -1):
+    for shown in range(min(count, most), 0, -1):
         terms: list[Phrase] = []
         following = 0
         for place in most_wanted(count, shown, wanted):
@@ -39,38 +44,154 @@ def series(
             following = place + 1
         if following < count:
             terms.append(("…",))
-        joined = [part for one in terms for part in (sign, *one)][1:]
-        wordings.append((start, *joined, *end))
-    return wordings
+        yield tuple(part for one in terms for part in (sign, *one))[1:]
 
 
-def dot_product(
-    view: StepView, result: str, place: int, vector: str, matrix: str, wanted: Iterable[int] = ()
-) -> list[Phrase]:
-    """The vector runs down the matrix's columns where it is the first operand, and along its rows otherwise."""
-    vector_first = view.step.stages[result].operands[0] == vector
-
-    def term(index: int) -> Phrase:
-        weight = view.number(matrix, *((index, place) if vector_first else (place, index))).bracketed
-        factor = view.number(vector, index).bracketed
-        return (factor, " × ", weight) if vector_first else (weight, " × ", factor)
-
-    start, end = f"{cell_name(view, result, place)} = ", (" = ", view.number(result, place))
-    return series(start, len(view.values[vector]), term, end, wanted)[-_MOST_PRODUCTS:]
+def added(view: StepView, numbers: list[Number]) -> Wordings:
+    return series(len(numbers), lambda slot: (numbers[slot].bracketed if slot else numbers[slot],), view.most_terms)
 
 
-def outer_product(view: StepView, result: str, row: int, column: int) -> list[Phrase]:
-    left, right = view.step.stages[result].operands
-    start = f"{cell_name(view, result, row, column)} = "
-    names = f"{cell_name(view, left, row)} × {cell_name(view, right, column)} = "
-    numbers = (view.number(left, row), " × ", view.number(right, column).bracketed)
-    end = (" = ", view.number(result, row, column))
-    return [(start, names, *numbers, *end), (start, *numbers, *end)]
-
-
-def logarithm_format(chances: Iterable[float], result: Format) -> Format | None:
-    """With so many digits that a calculator gets the same logarithms, or None where that takes too many."""
-    smallest = min(chances)
+def logarithm_format(view: StepView) -> Format | None:
+    """Of the probabilities in the loss: enough digits for a calculator to agree, or None where that takes too many."""
+    chances = view.values["y_pred"][:, 0]
+    smallest = (chances[view.predicted] if view.is_softmax else np.where(view.labels, chances, 1 - chances)).min()
     if smallest < _SMALLEST_CHANCE:
         return None
-    return Format(result.decimals - math.floor(math.log10(smallest)))
+    return Format(view.format("loss").decimals - math.floor(math.log10(smallest)))
+
+
+def surprise(view: StepView, place: int) -> Number:
+    """-ln of softmax's probability for a predicted word. From the scores, as that probability may underflow to 0."""
+    normaliser = Derived("sum", (view.cell("u_max"), Derived("ln", (view.cell("exp_sum"),))))
+    return view.derived("difference", (normaliser, view.cell("u", view.predicted[place])), view.format("loss"))
+
+
+def _mean(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    if len(view.inputs) == 1:
+        yield ()
+        return
+    for terms in added(view, [view.number("context", row, place) for place in range(len(view.inputs))]):
+        yield ("(", *terms, f") / {len(view.inputs)}")
+
+
+def _dot_product(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    left, right = view.step.stages[stage].operands
+    is_backward = stage == "EH"  # the matrix comes first, and its row is taken
+
+    def term(index: int) -> Phrase:
+        if is_backward:
+            return (view.number(left, row, index).bracketed, " × ", view.number(right, index).bracketed)
+        return (view.number(left, index).bracketed, " × ", view.number(right, index, row).bracketed)
+
+    count = len(view.values[right])
+    not_zero = {"h": view.inputs, "EH": view.picks}.get(stage, [])
+    return series(count, term, view.most_terms // 2, not_zero)
+
+
+def _outer_product(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    left, right = view.step.stages[stage].operands
+    numbers = (view.number(left, row), " × ", view.number(right, column).bracketed)
+    yield (f"{cell_name(view, left, row)} × {cell_name(view, right, column)} = ", *numbers)
+    yield numbers
+
+
+def _update(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    matrix, rate, gradient = view.step.stages[stage].operands
+    slope = view.number(gradient, row, column, view.slope_format(stage)).bracketed
+    yield (view.number(matrix, row, column, view.update_format(stage)), " − ", view.number(rate), " × ", slope)
+
+
+def _softmax(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    top, total = view.number("u_max", written=view.format("u")).bracketed, view.number("exp_sum")
+    share = (view.number("exp", row), " / ", total)
+    yield ("exp(", view.number("u", row), " − ", top, ") / ", total, " = ", *share)
+    yield share
+
+
+def _difference(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    chances, truth = view.step.stages[stage].operands
+    yield (view.number(chances, row, written=view.format(stage)), " − ", view.number(truth, row, column))
+
+
+def _row_sum(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    if len(view.predicted) > 1:
+        return added(view, [view.number("diffs", row, place) for place in range(len(view.predicted))])
+    return iter([(cell_name(view, "diffs", row),), ()])
+
+
+def _softmax_loss(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    written, count = logarithm_format(view), len(view.predicted)
+    if not written:
+        return added(view, [surprise(view, place) for place in range(count)])
+    chances = [view.number("y_pred", word, written=written) for word in view.predicted]
+    logarithms = series(count, lambda place: ("ln(", chances[place], ")"), view.most_terms, sign=" − ")
+    return (("−", *terms) for terms in logarithms)
+
+
+def _power(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    yield (view.number("counts", row), f"^{NOISE_POWER}")
+
+
+def _noise(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    total = (" / ", view.number("powered_sum"))
+    yield (view.number("counts", row), f"^{NOISE_POWER}", *total, " = ", view.number("powered", row), *total)
+
+
+def _look_up(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    yield (cell_name(view, "W2", row, view.picks[column]),)
+
+
+def _sigmoid(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    yield ("1 / (1 + exp(−", view.number("u", row).bracketed, "))")
+
+
+def _branch(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    yield (cell_name(view, "y_pred", row),) if view.labels[row] else ("1 − ", view.number("y_pred", row))
+
+
+def _path(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    own = view.questions_of(row)
+    return series(len(own), lambda slot: (view.number("branch", own[slot]),), view.most_terms, sign=" × ")
+
+
+def _gathered(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    own = [question for question, pick in enumerate(view.picks) if pick == row]
+    if len(own) > 1:
+        return added(view, [view.number("diffs", question) for question in own])
+    return iter([*((cell_name(view, "diffs", question),) for question in own), ()])
+
+
+def _logistic_loss(view: StepView, stage: str, row: int, column: int) -> Wordings:
+    written, count = logarithm_format(view), len(view.picks)
+    if not written:
+        return added(view, [view.number("loss_terms", question) for question in range(count)])
+
+    def term(question: int) -> Phrase:
+        return ("ln(" if view.labels[question] else "ln(1 − ", view.number("y_pred", question, written=written), ")")
+
+    return (("−", *terms) for terms in series(count, term, view.most_terms, range(min(2, count)), " − "))
+
+
+_Rules = dict[str, Callable[[StepView, str, int, int], Wordings]]
+_RULES: _Rules = {
+    "w_t": _mean,
+    "h": _dot_product,
+    "u": _dot_product,
+    "diffs": _difference,
+    "dW2": _outer_product,
+    "EH": _dot_product,
+    "dW1": _outer_product,
+    "W1_new": _update,
+    "W2_new": _update,
+}
+_SOFTMAX_RULES: _Rules = {"y_pred": _softmax, "EI": _row_sum, "loss": _softmax_loss}
+_LOGISTIC_RULES: _Rules = {
+    "powered": _power,
+    "noise": _noise,
+    "W2_picked": _look_up,
+    "y_pred": _sigmoid,
+    "branch": _branch,
+    "path": _path,
+    "EI": _gathered,
+    "loss": _logistic_loss,
+}
