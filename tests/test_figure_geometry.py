@@ -135,7 +135,8 @@ def test_a_large_text_has_the_slides_of_a_toy_one_and_keeps_the_words_that_matte
     if variant["objective"] == "softmax":
         staying |= dict.fromkeys(("u", "y_pred", "EI", "dW2"), window | {step.frames["y_pred"]["y_pred"].idxmax()})
     elif variant["objective"] == "negative":
-        staying |= dict.fromkeys(("picks", "u", "y_pred", "diffs", "EI", "loss", "dW2"), {*step.axes[Axis.QUESTIONS]})
+        asked_about = set(step.axes[Axis.QUESTIONS])
+        staying |= dict.fromkeys(("picks", "u", "y_pred", "diffs", "EI", "loss", "dW2"), asked_about)
     for name, words in staying.items():
         assert words <= {text.text for text in named(figures, name).texts()}, name
 

@@ -219,7 +219,7 @@ def test_a_theme_sets_the_decimals_and_small_numbers_get_more():
     assert tables(named(lesson(SENTENCE, theme="theme.toml")[1], "h"))["W1"].rows[1][0].text == "0.2"
     update = named(lesson(learning_rate=1e-5)[1], "W1_new").parts("worked")[0].text
     assert update.split(" = ")[1].split()[0] != update.split(" = ")[2]
-    tiny = named(lesson(vector_size=1000, objective="hierarchical")[1], "path")
+    tiny = named(lesson("a b", vector_size=1, objective="hierarchical", weights=([[5], [5]], [[-5]]))[1], "path")
     assert re.search(r"gets \d\.\de−\d+", findings(tiny))
 
 

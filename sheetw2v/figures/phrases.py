@@ -32,6 +32,7 @@ DERIVATIONS: dict[str, Callable[[Sequence[float]], float]] = {
     "sum": math.fsum,
     "difference": lambda values: values[0] - values[1],
     "ln": lambda values: math.log(values[0]),
+    "surprise": lambda values: values[1],  # reads as -ln of the first; the second is that, safe from underflow
     "largest": lambda values: max(map(abs, values)),  # in size, whatever its sign
 }
 

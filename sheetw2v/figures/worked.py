@@ -62,8 +62,10 @@ def logarithm_format(view: StepView) -> Format | None:
 
 def surprise(view: StepView, place: int) -> Number:
     """-ln of softmax's probability for a predicted word. From the scores, as that probability may underflow to 0."""
+    word = view.predicted[place]
     normaliser = Derived("sum", (view.cell("u_max"), Derived("ln", (view.cell("exp_sum"),))))
-    return view.derived("difference", (normaliser, view.cell("u", view.predicted[place])), view.format("loss"))
+    exact = Derived("difference", (normaliser, view.cell("u", word)))
+    return view.derived("surprise", (view.cell("y_pred", word), exact), view.format("loss"))
 
 
 def _mean(view: StepView, stage: str, row: int, column: int) -> Wordings:
