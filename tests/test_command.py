@@ -133,7 +133,9 @@ def test_ctrl_c_while_saving_keeps_the_old_file(command, corpus, book, monkeypat
 
 def test_a_long_text_gets_fewer_epochs_and_a_bar_only_on_a_terminal(command, monkeypatch):
     Path("long.txt").write_text(f"{SENTENCE}\n" * 3000)
-    assert "6 epochs (fewer on a long text" in command("long.txt", "-o", "page.html")
+    assert "Defaults: 6 epochs (--epochs), learning rate 0.05 (--learning-rate)" in command(
+        "long.txt", "-o", "page.html"
+    )
     monkeypatch.setattr("sheetw2v.base.progress._QUIET_SECONDS", 0)
     for is_terminal in (True, False):
         monkeypatch.setattr(sys, "stderr", screen := io.StringIO())

@@ -105,8 +105,7 @@ def test_a_repeated_negative_counts_each_time():
 @pytest.mark.parametrize("positive", range(4))
 def test_negatives_follow_the_damped_counts_and_avoid_the_positive(positive):
     counts = np.array([81, 1, 16, 256])
-    _, picks, labels = NegativeSampler(counts, 50).questions(np.full(1000, positive), np.random.default_rng(0))
-    drawn = np.bincount(picks[labels == 0], minlength=4)
+    drawn = np.bincount(NegativeSampler(counts, 50, seed=0).picks(np.full(1000, positive))[:, 1:].ravel(), minlength=4)
     mass = np.array([27.0, 1, 8, 64])
     mass[positive] = 0
     assert drawn[positive] == 0
@@ -165,7 +164,10 @@ def test_memory_does_not_grow_with_the_steps():
         (lambda: train("The cat sat on the mat. The dog sat.", learning_rate=0.7, epochs=5), "loss had grown"),
         (lambda: train("a b").to_excel("a.csv"), "ends in .xlsx"),
         (lambda: train(b"a b"), "must be a string"),
-        (lambda: train("a b", weights=(np.ones((2, 3)), np.ones((3, 2)))), "W1 has shape 2 x 3.*2 x 10"),
+        (
+            lambda: train("a b", vector_size=10, weights=(np.ones((2, 3)), np.ones((3, 2)))),
+            "W1 has shape 2 x 3.*2 x 10",
+        ),
         (lambda: train("a b", vector_size=1, weights=([[1], [np.nan]], [[1, 1]])), "only numbers"),
     ],
 )

@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
+from sheetw2v.engine.defaults import MOST_EPOCHS
 from sheetw2v.engine.settings import CHOICES, USUAL_DRAWS, Settings
 from sheetw2v.errors import InputError
 
@@ -34,10 +35,10 @@ def add_model_options(parser: Parser, vector_size: int) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--window", type=int, metavar="N", help=f"context words on each side (default {usual.window})")
     add("--vector-size", type=int, metavar="N", help=f"numbers in an embedding (default {vector_size})")
-    add("--learning-rate", type=float, metavar="X", help=f"default {usual.learning_rate}")
-    add("--epochs", type=int, metavar="N", help="passes over the text (default 50, fewer on a long text)")
+    add("--learning-rate", type=float, metavar="X", help=f"default {usual.learning_rate}, more on a long text")
+    add("--epochs", type=int, metavar="N", help=f"passes over the text (default {MOST_EPOCHS}, fewer on a long text)")
     add("--seed", type=int, metavar="N", help="for the starting weights and the negative samples")
-    add("--weights", metavar="SHEET", help="start from W1 and W2 in this walkthrough")
+    add("--weights", metavar="FILE", help="continue this walkthrough, or start from W1 and W2 in an .npz file")
     add("--model", type=str.lower, choices=CHOICES["model"], help=f"default {usual.model}")
     add("--objective", type=str.lower, choices=CHOICES["objective"], help=f"default {usual.objective}")
     add("--negative", type=int, metavar="N", help=f"samples for each predicted word (default {USUAL_DRAWS})")
@@ -48,9 +49,18 @@ def add_model_options(parser: Parser, vector_size: int) -> None:
     add("--encoding", default="utf-8", metavar="NAME", help="of the corpus (default utf-8)")
 
 
+def add_starting_options(parser: Parser) -> None:
+    add = parser.add_argument_group("starting point").add_argument
+    add("--weight-range", type=float, metavar="X", help="draw weights from -X to X (default 1, on a long text 0.1)")
+    add("--decimals", type=int, metavar="N", help="round the starting weights (default 3; 1 suits a blackboard)")
+    add("--vocabulary", metavar="FILE", help="the words in the order of W1's rows, one a line")
+    add("--start", type=int, metavar="K", help="the step that the starting weights belong to, where the run begins")
+    add("--negatives", metavar="A,B,C", help="the draws of that first step, for each predicted word in turn")
+
+
 def given_settings(options: argparse.Namespace) -> dict[str, Any]:
     """The settings that the command line names, by keyword."""
-    values = {field.name: getattr(options, field.name) for field in fields(Settings)}
+    values = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     return {name: value for name, value in values.items() if value is not None}
 
 

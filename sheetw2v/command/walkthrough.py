@@ -7,12 +7,19 @@ from pathlib import Path
 from sheetw2v.base.files import read_corpus
 from sheetw2v.base.saving import Outputs, real_path
 from sheetw2v.base.wording import counted
-from sheetw2v.command.options import SUCCESS, Parser, add_model_options, corpus_name, given_settings, output_path
+from sheetw2v.command.options import (
+    SUCCESS,
+    Parser,
+    add_model_options,
+    add_starting_options,
+    corpus_name,
+    given_settings,
+    output_path,
+)
 from sheetw2v.engine.settings import Settings
-from sheetw2v.engine.training import USUAL_EPOCHS
 from sheetw2v.engine.weights import starts_as_original
 from sheetw2v.errors import InputError
-from sheetw2v.narration.text import dropped_words, text_size
+from sheetw2v.narration.text import analogy_answer, default_choices, dropped_words, text_size
 from sheetw2v.run import OUTPUT_SUFFIXES, Run
 from sheetw2v.training import prepare
 from sheetw2v.writers.vectors import vectors_bytes
@@ -23,6 +30,9 @@ examples:
   sheetw2v corpus.txt --step 1-10 -o lecture.xlsx       ten steps, each feeding the next
   sheetw2v corpus.txt --model cbow --objective negative
   sheetw2v corpus.txt -o page.html                      one page for a browser
+  sheetw2v corpus.txt -o lecture.pdf                    slides; or lecture.pptx, to edit them
+  sheetw2v corpus.txt --analogy king-man+woman          print its answer, and show it live
+  sheetw2v corpus.txt --weights edited.xlsx             go on from the numbers typed into a sheet
 
 other commands, each with its own --help:
   sheetw2v diff SHEET [OTHER]                           name the first stage where two sheets part
@@ -36,11 +46,12 @@ def parser() -> Parser:
     parser = Parser("", "Turn a text into a live spreadsheet that teaches word2vec.", _EXAMPLES)
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", help=f"{', '.join(OUTPUT_SUFFIXES)} (default outputs/NAME.xlsx)")
-    add("--step", type=_step_range, default="1", metavar="K[-L]", help="step or steps to show (default 1)")
+    add("--step", type=_step_range, metavar="K[-L]", help="step or steps to show (default the first)")
     add("--vectors", metavar="FILE", help="also write the embeddings in the word2vec text format")
     add("--words", metavar="A,B,C", help="the words on the map (default the 15 most frequent)")
     add("--analogy", metavar="A-B+C", help="such as king-man+woman: show it, and print its answer")
     add_model_options(parser, Settings.vector_size)
+    add_starting_options(parser)
     return parser
 
 
@@ -52,11 +63,16 @@ def _step_range(text: str) -> range:
 
 
 def run(options: Namespace) -> int:
-    settings = Settings(**given_settings(options))
+    given = given_settings(options)
+    if options.vocabulary:
+        if options.vocabulary == options.corpus == "-":
+            raise InputError("standard input can give the corpus or --vocabulary, not both; save one as a file")
+        given["vocabulary"] = read_corpus(options.vocabulary, options.encoding)
+    settings = Settings.given(**given)
     output = output_path(options.output, f"{corpus_name(options)}.xlsx")
     training = prepare(read_corpus(options.corpus, options.encoding), settings, options.weights)
     training.choose(options.words, options.analogy)
-    outputs = Outputs(options.force, [options.corpus, options.weights, options.theme])
+    outputs = Outputs(options.force, [options.corpus, options.weights, options.vocabulary, options.theme])
     outputs.reserve(output, OUTPUT_SUFFIXES)
     if options.vectors:
         if options.vectors == "-" or real_path(options.vectors) == real_path(output):
@@ -72,7 +88,7 @@ def run(options: Namespace) -> int:
 
 
 def _summary(run: Run, options: Namespace) -> list[str]:
-    corpus, settings, steps = run.corpus, run.settings, options.step
+    corpus, settings, steps = run.corpus, run.settings, run.step_numbers(options.step)
     lines = [f"Text: {text_size(corpus)}, {counted(len(corpus.windows), 'window')}"]
     if corpus.dropped_words:
         lines.append(f"Dropped: the least frequent {dropped_words(corpus)}")
@@ -81,14 +97,22 @@ def _summary(run: Run, options: Namespace) -> list[str]:
         f"Model: {settings.model} with {objective.get(settings.objective, 'softmax')}, window {settings.window}, "
         f"vector size {settings.vector_size}, learning rate {settings.learning_rate:g}"
     )
-    if options.weights:
-        lines.append(f"Weights: from {options.weights}")
-    elif starts_as_original(corpus, settings):
-        lines.append("Weights: the original sheet's, since this is its sentence")
-    else:
-        lines.append(f"Weights: drawn with seed {settings.seed or 0}")
-    epochs = counted(run.epochs, "epoch")
-    if settings.epochs is None and run.epochs < USUAL_EPOCHS:
-        epochs += " (fewer on a long text; --epochs sets it)"
+    lines.append(f"Weights: {_weights_source(run, options)}")
     shown = f"steps {steps[0]:,} to {steps[-1]:,}" if len(steps) > 1 else f"step {steps[0]:,}"
-    return [*lines, f"Run: {epochs}, showing {shown} of {run.total_steps:,}"]
+    begun = f" from step {run.first_step:,}" if run.first_step > 1 else ""
+    lines.append(f"Run: {counted(run.epochs, 'epoch')}{begun}, showing {shown} of {run.total_steps:,}")
+    if choices := default_choices(run):
+        lines.append(f"Defaults: {choices}")
+    if run.analogy:
+        lines.append(f"Analogy: {analogy_answer(run.analogy, run.learnt.answer(run.analogy))}")
+    return lines
+
+
+def _weights_source(run: Run, options: Namespace) -> str:
+    if options.weights:
+        source = f"from {options.weights}"
+    elif starts_as_original(run.corpus, run.settings):
+        source = "the original sheet's, since this is its sentence"
+    else:
+        source = f"drawn from {run.weight_range} with seed {run.settings.seed or 0}"
+    return source if options.decimals is None else f"{source}, rounded to {counted(options.decimals, 'decimal')}"

@@ -12,6 +12,7 @@ from sheetw2v.base import limits
 from sheetw2v.base.arrays import Array
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.tokens import split_sentences
+from sheetw2v.engine.vocabulary import listed_words
 from sheetw2v.errors import InputError
 
 
@@ -43,6 +44,10 @@ class Corpus:
         start, target, end = self.windows[window].tolist()
         return self.ids[target : target + 1], np.concatenate((self.ids[start:target], self.ids[target + 1 : end]))
 
+    def predicted_at(self, step: int, model: str) -> int:
+        """How many words a step predicts."""
+        return len(self.target_and_context((step - 1) % len(self.windows))[1]) if model == "skipgram" else 1
+
     def contexts(self, windows: Array) -> tuple[Array, Array]:
         """For rows of `self.windows`, the ids of all their context words in order, and the row that each is from."""
         start, target, end = windows.T
@@ -71,7 +76,11 @@ def build_corpus(text: str, settings: Settings) -> Corpus:
             f"the text has {len(kept):,} distinct words and the limit is {limits.VOCABULARY:,}; "
             "use --max-vocab 5000 or a higher --min-count"
         )
-    id_of = {word: number for number, word in enumerate(word for word in counts if word in kept)}
+    words = [word for word in counts if word in kept]
+    if settings.vocabulary is not None:
+        words = _listed(words, settings)
+        kept = counts.keys() & words
+    id_of = {word: number for number, word in enumerate(words)}
     numbered = [line for sentence in sentences if (line := [id_of[word] for word in sentence if word in id_of])]
     lengths = np.array([len(line) for line in numbered], dtype=np.intp)
     trimmed = len(kept) < len(counts)
@@ -89,10 +98,23 @@ def build_corpus(text: str, settings: Settings) -> Corpus:
     ends = np.minimum(targets + settings.window + 1, np.repeat(bounds[1:], lengths))
     return Corpus(
         words=tuple(id_of),
-        counts=np.bincount(ids),
+        counts=np.bincount(ids, minlength=len(words)),
         ids=ids,
         bounds=bounds,
         windows=np.column_stack((starts, targets, ends))[ends - starts > 1],
         dropped_words=len(counts) - len(kept),
         dropped_tokens=counts.total() - len(ids),
     )
+
+
+def _listed(needed: list[str], settings: Settings) -> list[str]:
+    """A word that is dropped unasked would shift every window around it."""
+    words = listed_words(settings.vocabulary, settings.tokens)
+    listed = set(words)
+    if missing := [word for word in needed if word not in listed]:
+        others = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
+        raise InputError(
+            f"--vocabulary lacks the text's {missing[0]!r}{others}; list every word of the text, "
+            "or drop its rarer words with --min-count or --max-vocab"
+        )
+    return words

@@ -6,7 +6,7 @@ import numpy as np
 
 from sheetw2v.base.arrays import Array
 from sheetw2v.engine.progress import training_bar
-from sheetw2v.engine.training import Trainer
+from sheetw2v.engine.replay import Replay
 from sheetw2v.engine.weights import Weights
 
 MOST_SNAPSHOTS = 60  # after the one of the start
@@ -14,32 +14,44 @@ MOST_SNAPSHOTS = 60  # after the one of the start
 
 @dataclass(frozen=True)
 class History:
+    first_epoch: int  # of the losses: the first whole one, unless the run has only a part of one
     losses: Array  # summed over each epoch
     weights: Weights  # at the end
     steps: list[int]  # how many had been done at each snapshot
     vectors: Array  # of the watched words at each snapshot
 
 
-def train_through(trainer: Trainer, windows: int, epochs: int, watched: Array) -> History:
-    """Take every step that is left of the run. `watched` are the ids of the words whose vectors are followed."""
+def train_through(replay: Replay, windows: int, epochs: int, watched: Array) -> History:
+    """Take every step of the run. `watched` are the ids of the words whose vectors are followed."""
+    trainer = replay.new_trainer()
     first, last = trainer.steps_done, windows * epochs
-    snapshots = _snapshot_steps(first, last, windows)
-    steps, vectors = [first], [trainer.vectors_of(watched)]
-    losses = np.zeros(epochs - first // windows)
+    # A part of an epoch has a lower loss than the whole ones after it, and would look like a step backwards.
+    unscored = min(-first % windows, max(0, last - windows - first))
+    snapshots = _snapshot_steps(first + unscored, last, windows)
+    milestones = set(np.linspace(first + unscored, last, replay.room + 2, dtype=int)[1:-1].tolist())
+    ends = range(((first + unscored) // windows + 1) * windows, last + 1, windows)
+
+    steps, vectors, checkpoints = [first], [trainer.vectors_of(watched)], []
+    losses, stops = np.zeros(len(ends)), sorted(snapshots | milestones, reverse=True)
     with training_bar(trainer, last - first) as advance:
-        for epoch, end in enumerate(range((first // windows + 1) * windows, last + 1, windows)):
-            while snapshots and snapshots[0] <= end:
-                losses[epoch] += advance(snapshots.pop(0) - trainer.steps_done)
-                steps.append(trainer.steps_done)
-                vectors.append(trainer.vectors_of(watched))
+        advance(unscored)
+        for epoch, end in enumerate(ends):
+            while stops and stops[-1] <= end:
+                losses[epoch] += advance(stops.pop() - trainer.steps_done)
+                if trainer.steps_done in snapshots:
+                    steps.append(trainer.steps_done)
+                    vectors.append(trainer.vectors_of(watched))
+                if trainer.steps_done in milestones:
+                    checkpoints.append(trainer.checkpoint())
             losses[epoch] += advance(end - trainer.steps_done)
             trainer.check_loss(losses[0], losses[epoch])
-    return History(losses, trainer.weights, steps, np.array(vectors))
+    replay.milestones = checkpoints
+    return History(ends[0] // windows, losses, trainer.weights, steps, np.array(vectors))
 
 
-def _snapshot_steps(first: int, last: int, windows: int) -> list[int]:
+def _snapshot_steps(first: int, last: int, windows: int) -> set[int]:
     """Closer together early on, where the vectors move fastest, and at the ends of epochs if there are enough."""
     steps = first + np.ceil(np.linspace(0, 1, MOST_SNAPSHOTS + 1)[1:] ** 2 * (last - first)).astype(int)
     if last - first >= windows * MOST_SNAPSHOTS // 2:
         steps += -steps % windows
-    return sorted(set(steps.tolist()))
+    return set(steps.tolist())

@@ -1,14 +1,18 @@
 """Arrays that stay in factored form until somebody looks at them.
 
 Each acts like the dense array that `np.asarray` makes of it, so an operation has one numpy form for both.
+A small step's time is all in the calls, so these make few: `a.dot(b)` takes half the time of `a @ b`.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from sheetw2v.base.arrays import Array
+
+_SMALL_MATRIX = 1_500  # entries; up to here it is quicker to multiply by the zeros than to pick rows out
 
 
 @dataclass(slots=True)
@@ -18,31 +22,44 @@ class Sparse:
     index: Array
     values: Array
     size: int
+    _dense: Array | None = None
 
     __array_ufunc__ = None  # makes numpy hand `matrix @ self` to __rmatmul__
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
-        return np.bincount(self.index, self.values, self.size)
+        return self.dense().copy()
 
-    def __matmul__(self, matrix: Array) -> Any:
+    def dense(self) -> Array:
+        if self._dense is None:
+            self._dense = np.bincount(self.index, self.values, self.size)
+        return self._dense
+
+    def dot(self, matrix: Array) -> Any:
+        if matrix.size <= _SMALL_MATRIX:
+            return self.dense().dot(matrix)
         return self.values.dot(matrix[self.index])
 
     def __rmatmul__(self, matrix: Array) -> Any:
-        return self @ matrix.T
+        return self.dot(matrix.T)
 
-    def take_from_rows(self, matrix: Array, row: Array) -> None:
+    def take_from_rows(self, matrix: Array, rate: float, row: Array) -> None:
         if len(self.index) == 1:
-            matrix[self.index[0]] -= self.values[0] * row
-        else:
-            np.subtract.at(matrix, self.index, self.values[:, None] * row)
+            changed = matrix[self.index.item()]
+            changed -= row * (rate * self.values.item())
+        elif matrix.size <= _SMALL_MATRIX:
+            matrix -= _outer(self.dense(), row * rate)
+        else:  # a repeated index writes the same total each time
+            matrix[self.index] -= _outer(self.dense()[self.index], row * rate)
 
 
 @dataclass(slots=True)
 class OneHots:
-    """A matrix with a one-hot column per id."""
+    """A matrix with a one-hot column per id. It is summed and averaged only along its rows."""
 
     ids: Array
     size: int
+    _sum: Array | None = None
+    _mean: Sparse | None = None
 
     __array_ufunc__ = None
 
@@ -53,35 +70,100 @@ class OneHots:
     def shape(self) -> tuple[int, int]:
         return self.size, len(self.ids)
 
+    def sum(self, axis: int) -> Array:
+        if self._sum is None:
+            self._sum = np.bincount(self.ids, _repeated(1.0, len(self.ids)), self.size)
+        return self._sum
+
     def mean(self, axis: int) -> Sparse:
-        return Sparse(self.ids, np.array([1 / len(self.ids)] * len(self.ids)), self.size)
+        if self._mean is None:
+            self._mean = Sparse(self.ids, _repeated(1 / len(self.ids), len(self.ids)), self.size)
+        return self._mean
+
+    def __rsub__(self, column: Array) -> "Differences":
+        return Differences(column, self)
+
+
+@dataclass(slots=True)
+class Differences:
+    """One column less each of some one-hots."""
+
+    column: Array
+    one_hots: OneHots
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
+        differences: Array = self.column - np.asarray(self.one_hots)
+        return differences
+
+    def sum(self, axis: int) -> Any:
+        column, count = self.column.ravel(), len(self.one_hots.ids)
+        return (column * float(count) if count > 1 else column) - self.one_hots.sum(axis)
+
+
+class Deferred:
+    """A wide matrix that saves up the outer products to be taken from it, and takes several at once.
+
+    That is one matrix product, and many times as fast as going through the whole matrix for each.
+    """
+
+    __array_ufunc__ = None
+
+    def __init__(self, matrix: Array) -> None:
+        self._height, self._waiting = len(matrix), 0
+        most_waiting = 6 + len(matrix) // 6
+        self._lefts = np.zeros((most_waiting, len(matrix)))
+        self._rows = np.vstack((matrix, np.zeros((most_waiting, matrix.shape[1]))))  # its own, then the right factors
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
+        matrix: Array = self._rows[: self._height] - self._owed()
+        return matrix
+
+    def __matmul__(self, vector: Array) -> Any:
+        products = self._rows[: self._height + self._waiting].dot(vector)
+        return products[: self._height] - products[self._height :].dot(self._lefts[: self._waiting])
 
     def __rmatmul__(self, vector: Array) -> Any:
-        return vector[self.ids]
+        shares = np.concatenate((vector, -self._lefts[: self._waiting].dot(vector)))
+        return shares.dot(self._rows[: len(shares)])
 
-    def __rsub__(self, column: Array) -> Array:
-        rows = column.T.repeat(len(self.ids), axis=0)
-        for row, word in enumerate(self.ids.tolist()):
-            rows[row, word] -= 1
-        return rows.T
+    def take_outer(self, left: Array, right: Array) -> None:
+        self._lefts[self._waiting], self._rows[self._height + self._waiting] = left, right
+        self._waiting += 1
+        if self._waiting == len(self._lefts):
+            self._rows[: self._height] -= self._owed()
+            self._waiting = 0
+
+    def _owed(self) -> Any:
+        return self._lefts[: self._waiting].T.dot(self._rows[self._height : self._height + self._waiting])
 
 
 @dataclass(slots=True)
 class Outer:
     """An outer product, kept as its two factors."""
 
-    left: Array | Sparse
-    right: Array | Sparse
+    left: Any  # an array or a Sparse, as is the other
+    right: Any
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
         return np.outer(np.asarray(self.left), np.asarray(self.right))
 
-    def take_from(self, matrix: Array, rate: float) -> Array:
+    def take_from(self, matrix: Any, rate: float) -> Any:
         """Subtract rate * self in place, touching only the rows or columns that change."""
-        if isinstance(self.left, Sparse):
-            self.left.take_from_rows(matrix, rate * np.asarray(self.right))
-        elif isinstance(self.right, Sparse):
-            self.right.take_from_rows(matrix.T, rate * self.left)
+        if type(self.left) is Sparse:
+            self.left.take_from_rows(matrix, rate, self.right)
+        elif type(self.right) is Sparse:
+            self.right.take_from_rows(matrix.T, rate, self.left)
+        elif type(matrix) is Deferred:
+            matrix.take_outer(self.left * rate, self.right)
         else:
-            matrix -= np.dot((rate * self.left)[:, None], self.right[None, :])  # faster than np.outer
+            matrix -= _outer(self.left * rate, self.right)
         return matrix
+
+
+def _outer(left: Array, right: Array) -> Any:
+    return left[:, None].dot(right[None])  # faster than np.outer
+
+
+@lru_cache(maxsize=256)
+def _repeated(value: float, count: int) -> Array:
+    return np.full(count, value)

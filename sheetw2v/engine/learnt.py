@@ -82,9 +82,8 @@ class Learnt:
         frames = [pd.DataFrame(moment, words, axes, copy=False) for moment in points]
         snapshots = [Snapshot(history.steps[0], 0, None, frames[0])]
         for step, frame in zip(history.steps[1:], frames[1:], strict=True):
-            epoch = (step - 1) // windows
-            loss = history.losses[epoch - history.steps[0] // windows]
-            snapshots.append(Snapshot(step, epoch + 1, float(loss), frame))
+            epoch = (step - 1) // windows + 1
+            snapshots.append(Snapshot(step, epoch, float(history.losses[epoch - history.first_epoch]), frame))
         low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
         margin = _MARGIN * np.maximum(high - low, (high - low).max() / 2 or 1)
         (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()

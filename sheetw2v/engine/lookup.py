@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sheetw2v.engine.tokens import normal_word
 from sheetw2v.errors import InputError
 
+Words = str | Iterable[str]
 _MINUS_SIGNS = "-−–"
 _MOST_COMMAS_IN_A_WORD = 4
 
@@ -43,13 +44,13 @@ class Lookup:
             raise InputError(f"{source}{word!r} is not in the vocabulary; {self._suggestion(word)}")
         return found
 
-    def words(self, given: str | Iterable[str], option: str) -> list[str]:
+    def words(self, given: Words, option: str) -> list[str]:
         """From a list, or from one string with commas between the words."""
         if not isinstance(given, Iterable):
             raise InputError(f"{option} must be a list of words, not {given!r}")
         return [self.word(word, option) for word in (self._between_commas(given) if isinstance(given, str) else given)]
 
-    def analogy(self, given: str | Iterable[str]) -> Analogy:
+    def analogy(self, given: Words) -> Analogy:
         """From three words, or from one string such as "king-man+woman"."""
         words = self._analogy_parts(given) if isinstance(given, str) else given
         found = self.words(words, "--analogy")

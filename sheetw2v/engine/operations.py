@@ -8,10 +8,11 @@ import numpy as np
 
 from sheetw2v.base.addresses import Place, fill
 from sheetw2v.base.arrays import Array, as_block
-from sheetw2v.engine.lazy import Outer, Sparse
+from sheetw2v.engine.lazy import Deferred, Outer, Sparse
 
 NOISE_POWER = 0.75
 _LARGEST_EXPONENT = 700  # EXP(710) overflows
+_SHORT_VECTOR = 40  # up to here Python adds faster than numpy is called
 _ROW_DOT = "SUMPRODUCT(MMULT({},{}))"  # SUMPRODUCT alone takes no row with a column
 
 
@@ -25,6 +26,10 @@ class Operation:
 
 def _descend(weights: Array, rate: float, gradient: Array | Outer) -> Array:
     return gradient.take_from(weights, rate) if isinstance(gradient, Outer) else weights - rate * gradient
+
+
+def _total(vector: Array) -> Any:
+    return np.float64(sum(vector.tolist())) if vector.ndim == 1 and len(vector) <= _SHORT_VECTOR else vector.sum()
 
 
 def _vector_dot_matrix(vector: Place, matrix: Place) -> Any:
@@ -54,7 +59,7 @@ MEAN_OF_COLUMNS = Operation(
     lambda matrix: fill("AVERAGE({})", matrix.each_row) if len(matrix.columns) > 1 else matrix.each,
 )
 VECTOR_DOT_MATRIX = Operation(
-    lambda vector, matrix: vector @ matrix,
+    lambda vector, matrix: vector @ matrix if type(matrix) is Deferred else vector.dot(matrix),
     _vector_dot_matrix,
     mixes_signs=True,
 )
@@ -73,8 +78,8 @@ SUM_OF_COLUMNS = Operation(
     lambda matrix: matrix.sum(axis=1),
     lambda matrix: as_block(np.array(["+".join(row) for row in matrix.each.tolist()], dtype=object)),
 )
-TOTAL = Operation(lambda vector: vector.sum(), lambda vector: f"SUM({vector.whole})")
-MAXIMUM = Operation(lambda vector: vector.max(), lambda vector: f"MAX({vector.whole})")
+TOTAL = Operation(_total, lambda vector: f"SUM({vector.whole})")
+MAXIMUM = Operation(lambda vector: vector.flat[vector.argmax()], lambda vector: f"MAX({vector.whole})")
 EXP_BELOW = Operation(
     lambda scores, top: np.exp(scores - top),
     lambda scores, top: fill("EXP({}-{})", scores.each, top.only),
@@ -82,24 +87,24 @@ EXP_BELOW = Operation(
 SHARE = Operation(lambda parts, total: parts / total, lambda parts, total: fill("{}/{}", parts.each, total.only))
 # Both losses start from the scores: the log of a probability fails once the probability underflows to zero.
 SOFTMAX_LOSS = Operation(
-    lambda scores, top, total, truth: truth.shape[1] * (top + np.log(total)) - (scores @ truth).sum(),
+    lambda scores, top, total, truth: truth.shape[1] * (top + np.log(total)) - scores.dot(truth.sum(axis=1)),
     lambda scores, top, total, truth: (
         f"{len(truth.columns)}*({top.only}+LN({total.only}))"
         + "".join(f"-SUMPRODUCT({scores.whole},{column})" for column in truth.each_column.ravel())
     ),
 )
 LOGISTIC_LOSS = Operation(
-    lambda scores, labels: np.logaddexp(0, scores) - scores * labels,
+    lambda scores, labels: np.logaddexp(0.0, scores) - scores * labels,
     lambda scores, labels: fill(
         "MAX({},0)-{}*{}+LN(1+EXP(-ABS({})))", scores.each, scores.each, labels.each, scores.each
     ),
 )
 SIGMOID = Operation(
-    lambda scores: 1 / (1 + np.exp(np.minimum(-scores, _LARGEST_EXPONENT))),
+    lambda scores: np.reciprocal(np.exp(np.minimum(-scores, _LARGEST_EXPONENT)) + 1.0),
     lambda scores: fill(f"1/(1+EXP(MIN(-{{}},{_LARGEST_EXPONENT})))", scores.each),
 )
 PICK_COLUMNS = Operation(
-    lambda matrix, ids: matrix[:, ids],
+    lambda matrix, ids: matrix.T.take(ids, 0).T,
     lambda matrix, ids: fill("INDEX({},1,{}+1)", matrix.each_row, ids.across),
     id_operands=(1,),
 )

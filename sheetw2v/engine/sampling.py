@@ -7,21 +7,33 @@ from sheetw2v.engine.operations import DAMPEN
 
 
 class NegativeSampler:
-    def __init__(self, counts: Array, negatives: int) -> None:
-        self._negatives = negatives
+    def __init__(self, counts: Array, negatives: int, seed: int) -> None:
+        self._questions = 1 + negatives  # for each positive word
         self._mass = DAMPEN.value(counts)
         self._ends = np.cumsum(self._mass)
+        self._bits = np.random.PCG64([seed, 1])
+        self._rng = np.random.Generator(self._bits)
+        self._patterns: dict[int, tuple[Array, Array]] = {}
 
-    def questions(self, words: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
-        """Each positive word and then its negatives: whose they are, their ids, and their labels."""
+    def skip(self, positives: int) -> None:
+        """Go on as if this many positive words had had their draws."""
+        self._bits.advance(positives * self._questions)
+
+    def picks(self, words: Array) -> Array:
+        """A row for each positive word: its id, and then those of its negatives."""
         positives = words[:, None]
         own = self._mass[positives]
         # Draw from the line with the positive's stretch cut out, so that no draw is ever thrown away.
-        points = rng.random((len(words), 1 + self._negatives)) * (self._ends[-1] - own)
+        points = self._rng.random((len(words), self._questions)) * (self._ends[-1] - own)
         before = self._ends.searchsorted(points, side="right")
         after = self._ends.searchsorted(points + own, side="right")
-        picks = np.where(before < positives, before, np.maximum(after, positives + 1))
+        picks: Array = np.where(before < positives, before, np.maximum(after, positives + 1))
         picks[:, 0] = words
-        labels = np.zeros(picks.shape)
-        labels[:, 0] = 1
-        return np.arange(1, len(words) + 1).repeat(picks.shape[1]), picks.ravel(), labels.ravel()
+        return picks
+
+    def owners_and_labels(self, positives: int) -> tuple[Array, Array]:
+        """For each pick of this many positive words: whose it is, counted from 1, and whether it is that word."""
+        if positives not in self._patterns:
+            owners, places = np.divmod(np.arange(positives * self._questions), self._questions)
+            self._patterns[positives] = owners + 1, (places == 0).astype(float)
+        return self._patterns[positives]

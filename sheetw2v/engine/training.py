@@ -1,128 +1,134 @@
 """Runs the model's stages window after window, and records a step when asked."""
 
-from collections.abc import Callable
-from operator import itemgetter
-from typing import Any
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sheetw2v.base.arrays import Array
 from sheetw2v.engine.corpus import Corpus
+from sheetw2v.engine.feed import FED, Fed, Feed
 from sheetw2v.engine.frames import Axes, RecordedStep
-from sheetw2v.engine.huffman import HuffmanTree
-from sheetw2v.engine.lazy import OneHots
-from sheetw2v.engine.model import all_stages, effect_stages, stages
-from sheetw2v.engine.sampling import NegativeSampler
+from sheetw2v.engine.lazy import Deferred
+from sheetw2v.engine.model import Variant, all_stages, stages
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.weights import LARGEST, Weights
 from sheetw2v.errors import InputError
 
-USUAL_EPOCHS = 50
 _RUNAWAY = 10  # times the first epoch's loss
-_STEP_OVERHEAD = 25_000  # a step's fixed cost, in weights updated
-_QUICK_RUN = 5_000_000_000  # in the same unit: a few seconds
+_WIDE_MATRIX = 8_000  # entries, from which the softmax saves up its updates of W2
+_HELD = ("W1", "W2", "learning_rate", "columns")
 
 
-def default_epochs(corpus: Corpus, settings: Settings) -> int:
-    """From a cost model and not a clock, so that every machine writes the same workbook."""
-    touched = len(corpus.words) if settings.objective == "softmax" else 40 * settings.window * settings.draws
-    epoch_cost = len(corpus.windows) * (_STEP_OVERHEAD + touched * settings.vector_size)
-    return max(1, min(USUAL_EPOCHS, _QUICK_RUN // epoch_cost))
+class Checkpoint(NamedTuple):
+    """All that a trainer needs to go on from here, to the bit."""
+
+    steps_done: int
+    W1: Array
+    W2: Array | Deferred
+
+
+@cache
+def _step_function(variant: Variant) -> Callable[..., Any]:
+    """The stages that train as one function, a line for each, which returns the loss.
+
+    At ten words, a loop that looked up each stage's operands would take a fifth of the step's time.
+    """
+    working = [stage for stage in stages(variant).values() if stage.operation and stage.trains]
+    lines = [f"{stage.name} = work_{stage.name}({', '.join(stage.operands)})" for stage in working]
+    scope: dict[str, Any] = {f"work_{stage.name}": stage.operation.value for stage in working if stage.operation}
+    exec("\n    ".join([f"def step({', '.join(_HELD + FED)}):", *lines, "return loss"]), scope)
+    step: Callable[..., Any] = scope["step"]
+    return step
 
 
 class Trainer:
-    """A run in progress. Two trainers with the same arguments take the same steps, to the bit."""
+    """A run in progress. Two trainers with the same arguments take the same steps, to the bit.
+
+    The weights are those before step `settings.start`, so `steps_done` begins one below that.
+    """
 
     def __init__(self, corpus: Corpus, settings: Settings, weights: Weights) -> None:
-        self.steps_done = 0
-        self._corpus = corpus
-        self._variant = settings.variant
-        self._truth = settings.variant.predicted
-        self._rng = np.random.default_rng([settings.seed or 0, 1])
-        self._head: NegativeSampler | HuffmanTree | None = None
-        if settings.objective == "negative":
-            self._head = NegativeSampler(corpus.counts, settings.draws)
-        elif settings.objective == "hierarchical":
-            self._head = HuffmanTree(corpus.counts)
-        self._stages = stages(settings.variant)
-        self._program = self._compile(explain=False)
-        self._state: dict[str, Any] = {
-            "learning_rate": float(settings.learning_rate),
-            "counts": corpus.counts,
-            "columns": np.arange(weights[1].shape[1]),
-        }
+        self.steps_done = settings.start - 1
+        self._corpus, self._variant, self._rate = corpus, settings.variant, float(settings.learning_rate)
+        self._columns = np.arange(weights[1].shape[1])
+        self._feed = Feed(corpus, settings)
+        self._coming: Iterator[Fed] = self._feed.after(self.steps_done)
         self.load(weights)
 
     def load(self, weights: Weights) -> None:
+        self._W1 = np.array(weights[0], dtype=float, order="C")
         # A logistic head reads single columns of W2, so each column is kept in one piece.
-        self._state["W1"] = np.array(weights[0], order="C")
-        self._state["W2"] = np.array(weights[1], order="F" if self._head else "C")
+        is_softmax = self._variant.objective == "softmax"
+        W2 = np.array(weights[1], dtype=float, order="C" if is_softmax else "F")
+        self._W2 = Deferred(W2) if is_softmax and W2.size >= _WIDE_MATRIX and W2.shape[1] > 4 * len(W2) else W2
 
     @property
     def weights(self) -> Weights:
-        return self._state["W1"].copy(), self._state["W2"].copy()
+        return self._W1.copy(), np.array(self._W2, order="C")
 
     def vectors_of(self, words: Array) -> Array:
-        vectors: Array = self._state["W1"][words]
+        vectors: Array = self._W1[words]
         return vectors
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.steps_done, self._W1.copy(), deepcopy(self._W2))
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.steps_done, self._W1, self._W2 = deepcopy(checkpoint)
+        self._coming = self._feed.after(self.steps_done)
 
     def advance(self, steps: int) -> float:
         """Take some steps and return their summed loss."""
+        step, W1, W2, rate, columns = _step_function(self._variant), self._W1, self._W2, self._rate, self._columns
+        total = 0.0
         with np.errstate(all="ignore"):
-            loss = sum(self._step(self._program) for _ in range(steps))
-        return float(loss)
+            for target, context, owners, picks, labels in islice(self._coming, steps):
+                loss = step(W1, W2, rate, columns, target, context, owners, picks, labels)
+                self.steps_done += 1
+                if not loss < LARGEST:
+                    raise self._diverged()
+                total += loss
+        return float(total)
 
     def record(self) -> RecordedStep:
         """Take one step and keep its stages."""
         epoch, window = divmod(self.steps_done, len(self._corpus.windows))
-        W1, W2 = self.weights
+        before = dict(zip(("W1", "W2"), self.weights, strict=True))
+        given = (self._W1, self._W2, self._rate, self._columns, *next(self._coming))
+        state: dict[str, Any] = dict(zip(_HELD + FED, given, strict=True), counts=self._corpus.counts)
+        values: dict[str, Any] = {}
         with np.errstate(all="ignore"):
-            self._step(self._compile(explain=True))
-            self.check_weights()
-            state = self._state | {"W1": W1, "W2": W2}
-            # Adding zero makes a copy, and turns -0.0, which a sheet would show with its sign, into 0.0.
-            values = {name: np.asarray(state[name]) + 0 for name in self._stages}
-            for stage in effect_stages(self._variant).values():
-                assert stage.operation
-                values[stage.name] = stage.operation.value(*(values[operand] for operand in stage.operands)) + 0
+            for name, stage in all_stages(self._variant).items():
+                if stage.operation:
+                    source = state if stage.trains else values
+                    state[name] = stage.operation.value(*(source[operand] for operand in stage.operands))
+                # Adding zero makes a copy, and turns -0.0, which a sheet would show with its sign, into 0.0.
+                values[name] = np.asarray(before.get(name, state[name])) + 0
+        self.steps_done += 1
+        if not values["loss"] < LARGEST:
+            raise self._diverged()
+        self.check_weights()
 
         words = self._corpus.words
         in_window = [words[word] for word in np.concatenate(self._corpus.target_and_context(window))]
-        axes = Axes(self._variant, words, W1.shape[1], in_window, values.get("picks", ()))
+        axes = Axes(self._variant, words, self._W1.shape[1], in_window, values.get("picks", ()))
         frames = {name: axes.frame(stage, values[name]) for name, stage in all_stages(self._variant).items()}
         return RecordedStep(self.steps_done, epoch + 1, window + 1, axes, frames)
 
     def check_weights(self) -> None:
-        if not all(np.abs(self._state[name]).max() < LARGEST for name in ("W1", "W2")):
+        if not all(np.abs(matrix).max() < LARGEST for matrix in (self._W1, np.asarray(self._W2))):
             raise self._diverged()
 
     def check_loss(self, first_epoch: float, this_epoch: float) -> None:
         if this_epoch > _RUNAWAY * max(first_epoch, len(self._corpus.windows)):
             raise self._diverged(f"an epoch's loss had grown from {first_epoch:,.0f} to {this_epoch:,.0f}")
 
-    def _compile(self, explain: bool) -> list[tuple[str, Callable[..., Any], Callable[..., Any], bool]]:
-        return [
-            (stage.name, stage.operation.value, itemgetter(*stage.operands), len(stage.operands) > 1)
-            for stage in self._stages.values()
-            if stage.operation and (stage.trains or explain)
-        ]
-
-    def _step(self, program: list[tuple[str, Callable[..., Any], Callable[..., Any], bool]]) -> Any:
-        state, corpus = self._state, self._corpus
-        target, context = corpus.target_and_context(self.steps_done % len(corpus.windows))
-        state["target"], state["context"] = OneHots(target, len(corpus.words)), OneHots(context, len(corpus.words))
-        if self._head:
-            state["owners"], state["picks"], state["labels"] = self._head.questions(state[self._truth].ids, self._rng)
-        for name, value, operands, several in program:
-            state[name] = value(*operands(state)) if several else value(operands(state))
-        self.steps_done += 1
-        if not state["loss"] < LARGEST:
-            raise self._diverged()
-        return state["loss"]
-
     def _diverged(self, sign: str = f"its numbers passed {LARGEST:,.0f}") -> InputError:
-        rate = self._state["learning_rate"]
         return InputError(
             f"training diverged at step {self.steps_done:,}, where {sign}; "
-            f"use a --learning-rate below {rate:g}, such as {min(rate / 10, 0.01):g}"
+            f"use a --learning-rate below {self._rate:g}, such as {min(self._rate / 10, 0.01):g}"
         )

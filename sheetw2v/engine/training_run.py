@@ -1,6 +1,7 @@
 """A run: a text, its settings and its starting weights, and what training makes of them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
@@ -10,19 +11,20 @@ import numpy as np
 import pandas as pd
 
 from sheetw2v.base import limits
+from sheetw2v.base.wording import counted
 from sheetw2v.engine.corpus import Corpus
+from sheetw2v.engine.defaults import least_count, with_defaults
 from sheetw2v.engine.frames import RecordedStep, node_names
+from sheetw2v.engine.given_weights import given_weights
 from sheetw2v.engine.history import train_through
 from sheetw2v.engine.learnt import Learnt
-from sheetw2v.engine.lookup import Analogy, Lookup
-from sheetw2v.engine.progress import advance
+from sheetw2v.engine.lookup import Analogy, Lookup, Words
+from sheetw2v.engine.replay import Replay
 from sheetw2v.engine.settings import Settings
-from sheetw2v.engine.training import Trainer, default_epochs
-from sheetw2v.engine.weights import checked_weights, default_weights
+from sheetw2v.engine.weights import Weights, default_weights
 from sheetw2v.errors import InputError
 
-Steps = int | Iterable[int]
-Words = str | Iterable[str]
+Steps = int | Iterable[int] | None
 _USUAL_WORDS, _MOST_WORDS = 15, 40  # on the map
 
 
@@ -30,21 +32,37 @@ class TrainingRun:
     """The part of `Run` that knows nothing of files or drawing."""
 
     def __init__(self, corpus: Corpus, settings: Settings, weights: Any = None) -> None:
-        self.corpus, self.settings = corpus, settings
-        self.epochs = settings.epochs or default_epochs(corpus, settings)
-        self.total_steps = self.epochs * len(corpus.windows)
+        self.corpus, self.lookup = corpus, Lookup(corpus.words, settings.tokens)
         self.given_weights = weights is not None
-        if weights is None:
-            self.starting_weights = default_weights(corpus, settings)
-        else:
-            self.starting_weights = checked_weights(weights, corpus, settings)
-        self.first_step = 1  # the step that the starting weights belong to
-        self.lookup = Lookup(corpus.words, settings.tokens)
-        self.least_count = 1  # a word that occurs less often cannot be learnt
+        self.defaulted = {name for name in ("epochs", "learning_rate", "weight_range") if settings.is_open(name)}
+        if self.given_weights:
+            weights, settings = given_weights(weights, corpus, settings)
+        self.settings = with_defaults(corpus, self._with_first_draws(settings), self.given_weights)
+        self.starting_weights: Weights = weights or default_weights(corpus, self.settings)
+        self.epochs = self.settings.epochs or 1
+        self.first_step = self.settings.start  # the one that the starting weights belong to
+        self.total_steps = self.epochs * len(corpus.windows)
+        self.least_count = least_count(corpus, self.epochs)  # a word that occurs less often cannot be learnt
         self.chosen_words: list[str] = []  # for the map and the cosines
         self.analogy: Analogy | None = None
         self.choose()
-        self._replay: Trainer | None = None
+        self._replay = Replay(corpus, self.settings, self.starting_weights)
+
+    def _with_first_draws(self, settings: Settings) -> Settings:
+        """`negatives` as words of the vocabulary. They also tell how many draws each predicted word has."""
+        if (negatives := settings.negatives) is None:
+            return settings
+        settings = settings.filled(objective=settings.objective)  # which must be the negative one
+        draws = tuple(self.lookup.words(negatives, "--negatives"))
+        predicted = self.corpus.predicted_at(settings.start, settings.model)
+        each = settings.negative or max(1, len(draws) // predicted)
+        if len(draws) != each * predicted:
+            wanted = f"{each * predicted}, which is {each}" if settings.negative else "the same number"
+            raise InputError(
+                f"--negatives has {counted(len(draws), 'word')} and step {settings.start:,} predicts {predicted}; "
+                f"give {wanted} for each predicted word in turn"
+            )
+        return replace(settings, negatives=draws).filled(negative=each)
 
     def __repr__(self) -> str:
         return f"<Run: {self.settings.model}, {self.settings.objective}, {self.total_steps:,} steps>"
@@ -52,7 +70,8 @@ class TrainingRun:
     @property
     def weight_range(self) -> str:
         """Where the starting weights come from, as a sheet says it."""
-        return "given" if self.given_weights else "-1 to 1"
+        reach = self.settings.weight_range
+        return "given" if self.given_weights else f"-{reach:g} to {reach:g}"
 
     def choose(self, words: Words | None = None, analogy: Words | None = None) -> Self:
         """Say what the results show. By default that is the analogy's words and the most frequent ones."""
@@ -77,18 +96,17 @@ class TrainingRun:
     @cached_property
     def learnt(self) -> Learnt:
         """The map, the neighbours, the predictions and the lowest loss, ready to draw."""
-        trainer = Trainer(self.corpus, self.settings, self.starting_weights)
         watched = np.array([self.lookup.ids[word] for word in self.chosen_words])
-        history = train_through(trainer, len(self.corpus.windows), self.epochs, watched)
+        history = train_through(self._replay, len(self.corpus.windows), self.epochs, watched)
         variant, vectors = self.settings.variant, self.starting_weights[0]
         return Learnt(self.corpus, variant, vectors, history, self.chosen_words, self.least_count)
 
     @property
     def losses(self) -> "pd.Series[float]":
-        """The summed loss of each epoch, counted from 1."""
-        losses = self.learnt.history.losses
-        epochs = pd.RangeIndex(self.epochs + 1 - len(losses), self.epochs + 1, name="epoch")
-        return pd.Series(losses, epochs, name="loss", copy=True)
+        """The summed loss of each epoch, counted from 1. A run that starts within one begins with the next, if any."""
+        history = self.learnt.history
+        epochs = pd.RangeIndex(history.first_epoch, self.epochs + 1, name="epoch")
+        return pd.Series(history.losses, epochs, name="loss", copy=True)
 
     @property
     def vectors(self) -> pd.DataFrame:
@@ -141,12 +159,19 @@ class TrainingRun:
         return [self.lookup.word(word) for word in (words if is_several else [words])]
 
     def step_numbers(self, steps: Steps) -> list[int]:
-        """The steps in order, once each is known to be a step of this run."""
+        """The steps in order, once each is known to be a step of this run. None stands for its first."""
+        if steps is None:
+            return [self.first_step]
         numbers = list(islice(steps, limits.STEPS_SHOWN + 1)) if isinstance(steps, Iterable) else [steps]
         if len(numbers) > limits.STEPS_SHOWN:
             raise InputError(f"--step asks for more than the limit of {limits.STEPS_SHOWN} steps; use a shorter range")
         if not numbers or not all(isinstance(number, Integral) and number >= 1 for number in numbers):
             raise InputError("--step counts in whole numbers from 1, as in 3 or 3-7")
+        if min(numbers) < self.first_step:
+            raise InputError(
+                f"there is no step {min(numbers):,}: the starting weights belong to step {self.first_step:,}; "
+                f"raise --step, or add --start {min(numbers)} to use them there"
+            )
         if max(numbers) > self.total_steps:
             raise InputError(
                 f"there is no step {max(numbers):,}: the run has {self.total_steps:,} steps, "
@@ -156,11 +181,4 @@ class TrainingRun:
 
     def record(self, number: int) -> RecordedStep:
         """Train up to a step, and keep its stages."""
-        # Taken out while in use, so that an interrupted replay is never resumed.
-        trainer, self._replay = self._replay, None
-        if trainer is None or trainer.steps_done >= number:
-            trainer = Trainer(self.corpus, self.settings, self.starting_weights)
-        advance(trainer, number - 1 - trainer.steps_done)
-        step = trainer.record()
-        self._replay = trainer
-        return step
+        return self._replay.record(number)
