@@ -51,6 +51,7 @@ def test_an_export_as_displayed_tells_its_precision():
     ("text", "tokens"),
     [
         ("Negative sampling\nWe draw a few words at random.", "words"),
+        ("a 3x3 kernel lowers the loss in context", "words"),
         ("Step 1 of training is\nHuffman tree\nAnswer key", "words"),
         ("2. Sliding Window\n4. CBOW Model Architecture\nForward Pass for #7\n3 x 1", "whitespace"),
     ],
@@ -114,6 +115,29 @@ def test_a_format_1_sheet_with_its_results_left_blank_has_its_blocks_in_place(va
     blank = only_sheet(write_rows("a.tsv", rows))
     assert blank.blocks.keys() == whole.blocks.keys() and not blank.unknown_blocks
     assert all(blank.addresses(name).equals(whole.addresses(name)) for name in whole.homes)
+
+
+@pytest.mark.parametrize("stored", [True, False], ids=["format 1", "today's"])
+def test_notes_and_scratch_work_in_and_around_half_done_answers_move_no_block(stored):
+    (handout,) = exercise("The cat sat on the mat.", "week")
+    source = ROOT / "tests" / "stored" / "1" / "answered.xlsx" if stored else handout
+    dW2, rows = only_sheet(source).homes["dW2"], rows_of(source)
+    for row, column in np.ndindex(dW2.values.shape):
+        rows[dW2.rows[row] - 1][dW2.columns[column] - 1] = row + 1 if column < 2 else None
+    wanted = only_sheet(write_rows("clean.tsv", rows))
+
+    top, second = dW2.cell(0, 1)
+    disturbed = [[*row[: second - 1], None, *row[second - 1 :]] for row in rows]
+    for row in range(top + 12, top + 18):
+        disturbed[row][second - 1] = 7
+    disturbed[top - 2][second - 1] = "check"
+    disturbed[dW2.rows[-1] + 1][dW2.columns[0] - 1] = "dW2"
+    disturbed[top][-1], disturbed[top + 1][-1] = "3x5", "dW2"
+    disturbed.insert(top, [None, None, "a note"])
+    disturbed.insert(wanted.homes["dW1"].rows[0] - 1, [None, None, None, 0.777])
+    sheet = only_sheet(write_rows("a.tsv", disturbed))
+    for at, block in wanted.blocks.items():
+        np.testing.assert_array_equal(sheet.blocks[at].values, block.values, str(at))
 
 
 def test_any_caption_or_note_of_our_sheet_may_be_reworded(book):

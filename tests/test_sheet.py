@@ -68,8 +68,11 @@ def test_every_block_has_its_words_in_colour_its_shape_and_its_name(variant):
     run.to_excel("a.xlsx", [1, 2])
     sheet, drawn = read_sheets("a.xlsx")[2], openpyxl.load_workbook("a.xlsx")["Step 2"]
     colours = {"king": "FF9900", "the": "B6D7A8", "rules": "B6D7A8"}
+    drawn_words = {}
     if variant["objective"] == "negative":
-        colours = dict.fromkeys(run.step(2)["u"].index, "F4CCCC") | colours
+        drawn_words = dict.fromkeys(run.step(2)["u"].index[run.step(2)["labels"]["labels"] == 0], "F4CCCC")
+    by_W1 = drawn_words | colours
+    by_W2 = colours | drawn_words | {word: colours[word] for word in sheet.frames["p_true"].index}
 
     for block in (block for block in sheet.blocks.values() if block.section != "one_hot"):
         axes = list(sheet.stages[block.stage].axes)[:: -1 if block.turned else 1]
@@ -87,7 +90,8 @@ def test_every_block_has_its_words_in_colour_its_shape_and_its_name(variant):
             assert labels, block.id
             if axis is Axis.WORDS and block.section != "error":
                 fills = {sheet.table.text(cell): drawn.cell(*cell).fill.fgColor.rgb[2:] for cell in labels[0]}
-                assert {word: fill for word, fill in fills.items() if fill != "000000"} == colours, block.id
+                wanted = by_W1 if block.stage in ("w_t", "W1", "dW1", "W1_new") else by_W2
+                assert {word: fill for word, fill in fills.items() if fill != "000000"} == wanted, block.id
 
 
 @every_variant

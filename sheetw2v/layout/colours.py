@@ -10,6 +10,7 @@ from sheetw2v.engine.model import WINDOW_AXES, Axis
 from sheetw2v.grid.grid import Block, Highlight
 from sheetw2v.layout.choices import WordCells
 from sheetw2v.layout.flow import Flow, WordList
+from sheetw2v.layout.logistic_sections import QuestionTable
 
 _MEANINGS = {
     "editable": "Yours to change",
@@ -83,16 +84,20 @@ def _word_colours(flow: Flow, words: WordList, cells: WordCells) -> Iterator[Hig
 
 def _vocabulary_colours(flow: Flow, words: WordList, cells: WordCells) -> Iterator[Highlight]:
     """A word with two parts to play takes the colour of the one that matters to the block beside it."""
-    step, block = flow.step, words.block
-    if cells.questions and step.variant.objective == "negative":
-        drawn = np.zeros(block.values.size, dtype=bool)
-        drawn[step.value("picks")[step.value("labels") == 0]] = True
-        matches = f"EXACT({cells.questions.asked_about.place.whole},{block.first_cell})"
-        is_drawn = f"SUMPRODUCT({matches}*({flow.homes['labels'].place.whole}=0))>0"
-        yield Highlight(drawn.reshape(block.values.shape), "negative", is_drawn)
-    sides = [step.variant.inputs, step.variant.predicted]
-    if words.beside in _INPUT_STAGES:
-        sides.reverse()
-    for side in sides:
-        is_chosen = f"SUMPRODUCT(EXACT({cells.chosen[side].place.whole},{block.first_cell})*1)>0"
-        yield Highlight(flow.homes[side].values.any(axis=1).reshape(block.values.shape), side, is_chosen)
+    variant, block = flow.step.variant, words.block
+    inputs, predicted = (_chosen_words(flow, block, side, cells) for side in (variant.inputs, variant.predicted))
+    drawn = [_drawn_words(flow, block, cells.questions)] if cells.questions and variant.objective == "negative" else []
+    yield from (*drawn, predicted, inputs) if words.beside in _INPUT_STAGES else (inputs, *drawn, predicted)
+
+
+def _chosen_words(flow: Flow, block: Block, side: str, cells: WordCells) -> Highlight:
+    is_chosen = f"SUMPRODUCT(EXACT({cells.chosen[side].place.whole},{block.first_cell})*1)>0"
+    return Highlight(flow.homes[side].values.any(axis=1).reshape(block.values.shape), side, is_chosen)
+
+
+def _drawn_words(flow: Flow, block: Block, questions: QuestionTable) -> Highlight:
+    drawn = np.zeros(block.values.size, dtype=bool)
+    drawn[flow.step.value("picks")[flow.step.value("labels") == 0]] = True
+    matches = f"EXACT({questions.asked_about.place.whole},{block.first_cell})"
+    is_drawn = f"SUMPRODUCT({matches}*({flow.homes['labels'].place.whole}=0))>0"
+    return Highlight(drawn.reshape(block.values.shape), "negative", is_drawn)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetw2v.base.arrays import Array
+from sheetw2v.engine.frames import node_names
 from sheetw2v.engine.model import WINDOW_AXES, Axis, all_stages
 from sheetw2v.reading import captions
-from sheetw2v.reading.extent import own_columns, own_rows
+from sheetw2v.reading.extent import columns_under, own_columns, own_rows
 from sheetw2v.reading.outline import Outline, numbered_rows
 from sheetw2v.reading.spots import Spot
 from sheetw2v.reading.table import Cell, Table, normal
@@ -107,16 +108,13 @@ def _window_columns(table: Table, outline: Outline, corner: Cell, below: range) 
 
 def spot_block(table: Table, outline: Outline, spot: Spot) -> Found:
     """May raise SurplusError."""
-    rows = own_rows(table, spot.span, spot.height, np.arange(spot.left, spot.left + spot.width))
-    has_header = outline.names_its_stages and not spot.turned
-    has_header = has_header and all_stages(outline.variant)[spot.stage].axes[1:] != (Axis.DIMENSIONS,)
-    columns = own_columns(
-        table,
-        rows,
-        spot.left,
-        spot.width,
-        has_word=lambda column: has_header and bool(table.text(Cell(spot.span.start - 1, column))),
-    )
+    rows = own_rows(table, spot.span, spot.height, np.arange(spot.left, spot.left + spot.width), outline.labels)
+    columns = None
+    if outline.names_its_stages and all_stages(outline.variant)[spot.stage].axes[1:] == (outline.variant.outputs,):
+        labels = outline.vocabulary if outline.variant.outputs is Axis.WORDS else node_names(len(outline.words))
+        columns = columns_under(table, Cell(spot.span.start - 1, spot.left), labels)
+    if columns is None:
+        columns = own_columns(table, rows, spot.left, spot.width, outline.inserted)
     return _read(table, BlockId(spot.stage), outline.section_at(spot.span.start), rows, columns, spot.turned)
 
 

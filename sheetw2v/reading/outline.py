@@ -6,15 +6,20 @@ and every heading has a space in it, so nothing that a user wrote can pass for o
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sheetw2v.base import limits
-from sheetw2v.engine.model import Variant
+from sheetw2v.engine.frames import node_names
+from sheetw2v.engine.model import Variant, all_stages
 from sheetw2v.reading import captions
 from sheetw2v.reading.table import Cell, Table, normal
 
 _TOP = Cell(0, 0)
+_VARIANTS = [Variant(objective=objective) for objective in ("softmax", *captions.OBJECTIVES)]
 
 
 class Fact(NamedTuple):
@@ -47,10 +52,20 @@ class Outline:
     window: Fact
     shapes: dict[Cell, tuple[int, int]]  # every cell that states one
     names_its_stages: bool  # as from format 2
+    inserted: dict[int, bool]  # for the columns of which the one-hots tell whether somebody has inserted them
 
     @property
     def variant(self) -> Variant:
         return Variant(self.model.value or "skipgram", self.objective.value or "softmax")
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return [word.value for word in self.words]
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """All that may stand beside a block as a row's or a column's word."""
+        return {*self.vocabulary, *node_names(len(self.words))}
 
     def section_at(self, row: int) -> str:
         return next((name for name, cell in reversed(self.headings.items()) if cell.row <= row), "")
@@ -71,7 +86,7 @@ def read_outline(table: Table) -> Outline | None:
     shapes = {
         cell: (int(match[1]), int(match[2]))
         for cell, match in table.matching(captions.SHAPE).items()
-        if cell > (model.cell or Cell(table.last_row + 1, 0))
+        if model.cell and cell > model.cell and " " in match[0]  # 3x3 could be a word
     }
     size = _vector_size(table, start, shapes, len(words))
     if len(words) > limits.VOCABULARY or len(words) * (size.value or 1) > limits.WORKBOOK_CELLS // 10:
@@ -97,6 +112,7 @@ def read_outline(table: Table) -> Outline | None:
         window=window,
         shapes=shapes,
         names_its_stages=names_its_stages,
+        inserted=_inserted_columns(table, headings),
     )
 
 
@@ -191,6 +207,24 @@ def _windows(table: Table, headings: dict[str, Cell]) -> dict[int, list[Fact]]:
     return windows
 
 
+def _inserted_columns(table: Table, headings: dict[str, Cell]) -> dict[int, bool]:
+    """One-hots stand side by side without a gap, each with a marker beneath it, and so span most of the sheet."""
+    if "one_hot" not in headings or "model" not in headings:
+        return {}
+    rows = range(headings["one_hot"].row, headings["model"].row)
+    markers = [cell for cell in table.matching(captions.MARKER) if cell.row in rows]
+    marker_rows = {cell.row for cell in markers if "(" in table.text(cell)}  # a lone x could be a word
+    marked = {cell.column for cell in markers if cell.row in marker_rows}
+    if not marked:
+        return {}
+    columns = np.arange(min(marked), max(marked) + 1)
+    numbers = (~np.isnan(table.block(np.array(rows), columns)[0])).sum(axis=0)
+    is_sparse = 2 * numbers < numbers[np.isin(columns, list(marked))].min()  # or its marker was only deleted
+    return {
+        int(column): column not in marked and bool(sparse) for column, sparse in zip(columns, is_sparse, strict=True)
+    }
+
+
 def _vector_size(table: Table, start: Cell, shapes: dict[Cell, tuple[int, int]], words: int) -> Fact:
     caption = _first(table, captions.VECTOR_SIZE, start)
     stated = [(table.number(cell) or 0, cell) for cell in table.rest_of_row(caption)] if caption else []
@@ -199,8 +233,9 @@ def _vector_size(table: Table, start: Cell, shapes: dict[Cell, tuple[int, int]],
 
 
 def _names_its_stages(table: Table, start: Cell, shapes: dict[Cell, tuple[int, int]]) -> bool:
-    """These names are no caption of format 1, and there no word stands beneath a shape."""
-    has_name = any(normal(table.text(cell.down())) in ("w1", "w2", "dw1", "dw2") for cell in shapes)
+    """Judged by most of its blocks, since anyone may type a name beneath one."""
+    names = {normal(name) for variant in _VARIANTS for name in all_stages(variant)}
+    has_name = sum(normal(table.text(cell.down())) in names for cell in shapes) > len(shapes) / 2
     return has_name or any(cell > start for cell in table.matching(captions.SHAPE + " each"))
 
 

@@ -35,26 +35,33 @@ def named_spots(table: Table, outline: Outline) -> Iterator[Spot]:
     """No word stands beneath a shape, so no word can pass for a stage's name."""
     known = all_stages(outline.variant)
     names = {normal(name): _stage_named(name, outline) for name in (*known, captions.PREDICTED)}
-    words = {word.value for word in outline.words}
     for shape, (height, width) in outline.shapes.items():
         for below in map(shape.down, range(1, _MOST_INSERTED)):
             text = normal(table.text(below))
             if name := names.get(text.removesuffix(captions.TURNED)):
                 if len(known[name].axes) < 2:
                     height, width = height * width, 1  # a vector stands upright, whatever its shape says
-                span = range(_top_row(table, outline, shape, height, words), shape.row)
+                if not _has_the_sheets_sizes(known[name], {height, width}, outline):
+                    break
+                span = range(_top_row(table, outline, shape, height), shape.row)
                 yield Spot(name, shape.column, span, height, width, text.endswith(captions.TURNED), shape)
                 break
             if table.number(below) is not None and below.row > shape.row + 2:
                 break  # the next block, so this one has lost its name
 
 
-def _top_row(table: Table, outline: Outline, shape: Cell, height: int, words: set[str]) -> int:
+def _has_the_sheets_sizes(stage: Stage, sizes: set[int], outline: Outline) -> bool:
+    """Otherwise the shape and the name are somebody's note."""
+    lengths = {Axis.WORDS: len(outline.words), Axis.DIMENSIONS: outline.vector_size.value}
+    return all(lengths[axis] in (*sizes, None) for axis in stage.axes if axis in lengths)
+
+
+def _top_row(table: Table, outline: Outline, shape: Cell, height: int) -> int:
     """The row below the caption, or below the words of the block's columns."""
     lowest = shape.row - height - 1
     for row in range(lowest, max(0, lowest - _MOST_INSERTED), -1):
         cell = Cell(row, shape.column)
-        is_label = table.text(cell) and (table.number(cell) is None or table.text(cell) in words)
+        is_label = table.text(cell) and (table.number(cell) is None or table.text(cell) in outline.labels)
         if not is_label:
             continue
         is_complete = np.count_nonzero(table.numbers_in_rows(np.arange(row + 1, shape.row))) >= height
@@ -90,9 +97,10 @@ def captioned_spots(table: Table, outline: Outline, lengths: dict[Axis, int]) ->
         if name in WINDOW_AXES:
             top += 1  # past the second line of its neighbours' captions
         end = min([outline.end_of_section(cell.row, table.last_row), *later[:1]])
-        if later[:1] == [end] and found[Cell(end, cell.column)] == name and _is_second_line(table, cell, end):
-            continue
         shapes = [shape for shape in outline.shapes if shape.column == cell.column and top + height <= shape.row < end]
+        following = Cell(end, cell.column)
+        if not shapes and found.get(following) == name and table.text(following) != table.text(cell):
+            continue  # that is the second line of this caption
         if shapes and stage.axes:
             yield Spot(name, cell.column, range(top, shapes[0].row), height, width, shape_cell=shapes[0])
         else:
@@ -107,19 +115,13 @@ def _drawn_shape(stage: Stage, lengths: dict[Axis, int]) -> tuple[int, int]:
     return lengths[stage.axes[0]] if stage.axes else 1, sizes[0] if sizes else 1
 
 
-def _is_second_line(table: Table, caption: Cell, row: int) -> bool:
-    """Whether only inserted rows part two captions."""
-    return not table.numbers_in_rows(np.arange(caption.row + 1, row)).any() and not any(
-        re.fullmatch(captions.SHAPE, table.text(Cell(between, caption.column))) for between in range(caption.row, row)
-    )
-
-
 def _span_without_shape(table: Table, column: int, room: range, height: int) -> range:
-    """As far as it takes to pass `height` rows with numbers, and on while the numbers run on."""
-    with_numbers = np.array(room)[table.numbers_in_rows(np.array(room, dtype=int)) > 0]
-    if len(with_numbers) < height:
+    """As far as it takes to pass `height` rows that hold more than a remark, and on while the numbers run on."""
+    rows = np.array(room, dtype=int)
+    substantial = rows[table.filled_in_rows(rows) > 1]
+    if len(substantial) < height:
         return range(room.start, room.start + height)
-    end = int(with_numbers[height - 1]) + 1
+    end = int(substantial[height - 1]) + 1
     while height > 1 and end < room.stop and table.number(Cell(end, column)) is not None:
         end += 1
     return range(room.start, end)
