@@ -1,5 +1,6 @@
 """What the tests of figures, slides and papers share: texts, and a view of a PDF as poppler reads it."""
 
+import re
 import subprocess
 from functools import cache
 from itertools import combinations
@@ -59,6 +60,12 @@ def pdf_pages(data):
             words.append((word.text, Box(left, top, right - left, bottom - top)))
         pages.append((float(page.get("width")), float(page.get("height")), words))
     return pages
+
+
+def font_sizes(data):
+    Path("read.pdf").write_bytes(data)
+    xml = subprocess.check_output([program("pdftohtml"), "-xml", "-zoom", "1", "-stdout", "read.pdf"])
+    return {int(size) for size in re.findall(rb'<fontspec [^>]*size="(\d+)"', xml)}
 
 
 def colliding_words(words):

@@ -41,7 +41,7 @@ _TYPEWRITER = 0.61
 _LIKE_ARIAL = ("arial", "helvetica", "liberation sans", "arimo", "calibri", "carlito", "times new roman")
 _WIDE_FONT = 1.18  # Verdana against Arial
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
-_LEFT_TO_RIGHT_MARK = "\u200e"
+LEFT_TO_RIGHT_MARK = "\u200e"
 _UNDRAWABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Noncharacter_Code_Point}\u202a-\u202e\u2066-\u2069]")
 
 
@@ -84,7 +84,7 @@ class Ruler:
                 if self.ems(word, bold=True) <= ems:
                     break
         # Without the mark, the numbers that follow an Arabic word would be drawn before it.
-        return word + _LEFT_TO_RIGHT_MARK if runs_right_to_left(word) else word
+        return word + LEFT_TO_RIGHT_MARK if runs_right_to_left(word) else word
 
 
 def runs_right_to_left(word: str) -> bool:

@@ -2,15 +2,17 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from io import BytesIO
 from typing import Any
+from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import regex
 from pptx import Presentation
-from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.opc.package import Part
+from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
@@ -19,10 +21,19 @@ from sheetw2v.figures.geometry import HEIGHT, INK, PADDING, WIDTH, Figure, Text
 from sheetw2v.grid.theme import Theme
 from sheetw2v.writers.palette import Palette
 from sheetw2v.writers.pptx_shapes import Shapes, emus
+from sheetw2v.writers.typesetting import word_without_font
 
 _TITLE_ONLY = 5  # among the layouts of python-pptx's template
+_END_OF_SHAPES = b"</p:spTree>"
+_NOTES = (
+    '<p:notes {namespaces}><p:cSld><p:spTree><p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/>'
+    "</p:nvGrpSpPr><p:grpSpPr/>"
+    '<p:sp><p:nvSpPr><p:cNvPr id="2" name="Slide"/><p:cNvSpPr/><p:nvPr><p:ph type="sldImg" idx="2"/></p:nvPr>'
+    "</p:nvSpPr><p:spPr/></p:sp>"
+    '<p:sp><p:nvSpPr><p:cNvPr id="3" name="Notes"/><p:cNvSpPr/><p:nvPr><p:ph type="body" idx="3"/></p:nvPr>'
+    "</p:nvSpPr><p:spPr/><p:txBody><a:bodyPr/>{text}</p:txBody></p:sp></p:spTree></p:cSld></p:notes>"
+)
 _NO_DATE = datetime(2000, 1, 1)
-_IN_ANY_FONT = regex.compile(r"[\x00-\u017f−→…⋮⊗“”]*")
 
 
 def deck_bytes(figures: Sequence[Figure], theme: Theme) -> bytes:
@@ -30,27 +41,34 @@ def deck_bytes(figures: Sequence[Figure], theme: Theme) -> bytes:
     _warn_of_missing_letters(figures)
     deck = _empty_deck(palette, figures[0].parts("title")[0])
     layout = deck.slide_layouts[_TITLE_ONLY]
-    for figure in figures:
+    drawn = {}
+    for number, figure in enumerate(figures, 1):
         slide = deck.slides.add_slide(layout)
-        tree = slide.shapes.element
-        tree.remove(slide.shapes.title.element)
-        tree.extend(parse_xml(f"<p:spTree {nsdecls('p', 'a')}>{Shapes(palette).xml(figure.items)}</p:spTree>"))
-        slide.notes_slide.notes_text_frame.text = "\n".join(figure.notes)
-    return _packed(deck)
+        slide.shapes.element.remove(slide.shapes.title.element)
+        _add_notes(deck, slide, number, figure.notes)
+        drawn[slide.part.partname.membername] = figure
+    return _packed(deck, drawn, palette)
+
+
+def _add_notes(deck: Any, slide: Any, number: int, paragraphs: list[str]) -> None:
+    """`slide.notes_slide` would search the whole deck for a free name, for every slide."""
+    text = "".join(f"<a:p><a:r><a:t>{escape(paragraph)}</a:t></a:r></a:p>" for paragraph in paragraphs)
+    xml = _NOTES.format(namespaces=nsdecls("p", "a"), text=text)
+    name = PackURI(f"/ppt/notesSlides/notesSlide{number}.xml")
+    notes = Part(name, CONTENT_TYPE.PML_NOTES_SLIDE, deck.part.package, xml.encode())
+    notes.relate_to(deck.part.notes_master_part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    notes.relate_to(slide.part, RELATIONSHIP_TYPE.SLIDE)
+    slide.part.relate_to(notes, RELATIONSHIP_TYPE.NOTES_SLIDE)
 
 
 def _warn_of_missing_letters(figures: Sequence[Figure]) -> None:
     """Only a warning, since a deck takes its fonts from the computer that shows it."""
-    unusual = [text.text for figure in figures for text in figure.texts() if not _IN_ANY_FONT.fullmatch(text.text)]
-    if unusual:
-        from sheetw2v.writers.typesetting import word_without_font
-
-        if word := word_without_font(unusual):
-            warnings.warn(
-                f"no font on this computer has the letters of {word}, so the deck shows empty boxes here; "
-                "install one that has, such as the Noto font for its script",
-                stacklevel=1,
-            )
+    if word := word_without_font(text.text for figure in figures for text in figure.texts()):
+        warnings.warn(
+            f"no font on this computer has the letters of {word}, so the deck shows empty boxes here; "
+            "install one that has, such as the Noto font for its script",
+            stacklevel=1,
+        )
 
 
 def _empty_deck(palette: Palette, title: Text) -> Any:
@@ -78,18 +96,37 @@ def _empty_deck(palette: Palette, title: Text) -> Any:
         xml = re.sub(f"(?s)<a:{name}>.*?</a:{name}>", f'<a:{name}><a:srgbClr val="{colour}"/></a:{name}>', xml)
     design.blob = xml.encode()
 
+    # python-pptx does not list the notes master, which Keynote looks for.
+    notes = deck.part.relate_to(deck.part.notes_master_part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listed = f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{notes}"/></p:notesMasterIdLst>'
+    deck.element.sldMasterIdLst.addnext(parse_xml(listed))
+    (picture,) = (shape for shape in deck.notes_master.placeholders if shape.placeholder_format.idx == 2)
+    picture.height = picture.width * HEIGHT // WIDTH
+
+    for owner, kind in (
+        (deck.part, RELATIONSHIP_TYPE.PRINTER_SETTINGS),
+        (deck.part.package, RELATIONSHIP_TYPE.THUMBNAIL),
+    ):
+        owner.drop_rel(owner.relate_to(owner.part_related_by(kind), kind))  # the template's own
+
     about = deck.core_properties
     about.title, about.author, about.last_modified_by, about.comments = "word2vec, step by step", "", "sheetw2v", ""
     about.created = about.modified = _NO_DATE
     return deck
 
 
-def _packed(deck: Any) -> bytes:
-    """Again, without the clock's dates and with room for the seal: a zip file ends with its comment."""
+def _packed(deck: Any, drawn: Mapping[str, Figure], palette: Palette) -> bytes:
+    """Zips the deck again without the clock's dates, and puts each figure's shapes into its slide's part.
+
+    They go in as text, one slide at a time: parsed, they would take about a megabyte for each slide.
+    """
     saved, packed = BytesIO(), BytesIO()
     deck.save(saved)
     with ZipFile(saved) as source, ZipFile(packed, "w") as archive:
-        archive.comment = b" " * SEAL_LENGTH
+        archive.comment = b" " * SEAL_LENGTH  # a zip file ends with its comment, which makes room for the seal
         for name in source.namelist():
-            archive.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+            part = source.read(name)
+            if name in drawn:
+                part = part.replace(_END_OF_SHAPES, Shapes(palette).xml(drawn[name].items).encode() + _END_OF_SHAPES)
+            archive.writestr(ZipInfo(name), part, ZIP_DEFLATED)
     return sealed(packed.getvalue()[:-SEAL_LENGTH])

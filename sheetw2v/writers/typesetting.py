@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import typst
@@ -14,6 +14,7 @@ from sheetw2v.errors import InputError
 
 # An ordinary PDF gets an empty box for a letter that no font has. For an archival one, Typst reports it instead.
 _PROBE = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
+_IN_ANY_FONT = re.compile(r"[\x00-\u017f−→…⋮⊗“”]*")  # Typst's own fonts have these
 _MISSING = re.compile(r'the text `"(.+)"` could not be displayed')
 
 
@@ -22,12 +23,17 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts()
 
 
+@cache
+def _families() -> set[str]:
+    return {family.lower() for family in _fonts().families()}
+
+
 def installed(families: Iterable[str]) -> list[str]:
     """Those of the fonts that are here. Typst's own comes last, so there is always one."""
-    here = {family.lower() for family in _fonts().families()}
-    return [*(family for family in families if family.lower() in here), "Libertinus Serif"]
+    return [*(family for family in families if family.lower() in _families()), "Libertinus Serif"]
 
 
+@lru_cache(maxsize=256)  # a class's papers have the same words
 def _can_draw(letters: str) -> bool:
     try:
         typst.compile(_PROBE, font_paths=_fonts(), sys_inputs={"letters": letters}, pdf_standards="a-2b")
@@ -38,8 +44,8 @@ def _can_draw(letters: str) -> bool:
 
 def word_without_font(texts: Iterable[str]) -> str | None:
     """The first word that would be drawn with empty boxes."""
-    words = list(dict.fromkeys(word for text in texts if not text.isascii() for word in text.split()))
-    if _can_draw(" ".join(words)):
+    words = list(dict.fromkeys(word for text in texts if not _IN_ANY_FONT.fullmatch(text) for word in text.split()))
+    if not words or _can_draw(" ".join(words)):
         return None
     return next((word for word in words if not _can_draw(word)), None)
 
