@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 
 import pytest
@@ -5,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import cells
 
-from sheetw2v import InputError, train
-from sheetw2v.engine.tokens import split_sentences
+from sheetw2v import train
+from sheetw2v.engine.tokens import normal_word, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,37 @@ from sheetw2v.engine.tokens import split_sentences
         ("pi is 3.14 and not 1,000.", ["pi is 3.14 and not 1,000"]),
         ("co\u00adoperate\u00a0now\u200bthen", ["cooperate now then"]),
         ("我 喜欢 学习。你 呢", ["我 喜欢 学习", "你 呢"]),
+        ("new_york is _very_ big", ["new_york is very big"]),
+        # Titles, initials and abbreviations
+        ("Mr. Fox met Dr. Hen in St. Ives.", ["mr fox met dr hen in st ives"]),
+        ("mr. fox met mrs. hen. it took 5 ms. Then it ran", ["mr fox met mrs hen", "it took 5 ms", "then it ran"]),
+        ("J. R. R. Tolkien wrote it.", ["j r r tolkien wrote it"]),
+        ("J.R.R. Tolkien met John F. Kennedy and J. Smith.", ["jrr tolkien met john f kennedy and j smith"]),
+        ("Ask Prof. A. Lee. She knows.", ["ask prof a lee", "she knows"]),
+        ("I like A. You like B.", ["i like a", "you like b"]),
+        ("I like A. Bob likes B.", ["i like a", "bob likes b"]),
+        ("So do I. Bob eats vitamin C. Oranges have it.", ["so do i", "bob eats vitamin c", "oranges have it"]),
+        ("He lives in Baker St. We do not.", ["he lives in baker st", "we do not"]),
+        ("He left the U.S. The U.S. Army stayed.", ["he left the us", "the us army stayed"]),
+        ("Figs, etc. are in Fig. 2. I said no. Cats vs. Dogs", ["figs etc are in fig 2", "i said no", "cats vs dogs"]),
+        # Lines
+        ("The old dog\nsleeps here.", ["the old dog sleeps here"]),
+        ("The old dog\r\n  sleeps\r\n  here. It snores,\r\nI hear.", ["the old dog sleeps here", "it snores i hear"]),
+        ("We met Mr.\nFox and his\nwife.", ["we met mr fox and his wife"]),
+        ("pour tea\npour milk", ["pour tea", "pour milk"]),
+        ("pour tea\npour milk\nslice pie.", ["pour tea", "pour milk", "slice pie"]),
+        ("Pour tea\npour milk\nThe end.", ["pour tea", "pour milk", "the end"]),
+        ("Cats purr.\nDogs bark\nBirds sing.", ["cats purr", "dogs bark", "birds sing"]),
+        ("Buy these\n- green tea\n- oat milk.", ["buy these", "green tea", "oat milk"]),
+        ("The old dog\n\nsleeps here.", ["the old dog", "sleeps here"]),
+        ("Negative sampling\nWe draw a few words at random.", ["negative sampling", "we draw a few words at random"]),
+        ("An exam-\nple of skip-\ngram is an example.", ["an example of skip-gram is an example"]),
+        # No spaces
+        ("我喜欢吃苹果。他喜欢吃香蕉。", ["我 喜欢 吃 苹果", "他 喜欢 吃 香蕉"]),
+        ("我喜欢skip-gram和 Python 语言", ["我 喜欢 skip-gram 和 python 语言"]),
+        ("私は猫が好きです", ["私 は 猫 が 好き です"]),
+        ("ฉันชอบเรียนภาษาไทย", ["ฉัน ชอบ เรียน ภาษา ไทย"]),
+        ("自然语言 很 有趣", ["自然语言 很 有趣"]),
     ],
 )
 def test_words_and_sentences(text, sentences):
@@ -63,24 +95,35 @@ def test_trimming_keeps_the_order_of_first_appearance_and_says_what_went(command
     assert "after dropping 3 words (2 distinct)" in cells("outputs/text.xlsx")["Step 1", "F2"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "我喜欢学习自然语言处理，它很有趣。",
-        "床前明月光 疑是地上霜",
-        "我用Python和TensorFlow学习，非常有趣",
-        "私は猫が好きです",
-        "ฉันชอบเรียนภาษาไทย",
-    ],
-)
-def test_text_without_spaces_is_refused_with_advice(text):
-    with pytest.raises(InputError, match="segmenter"):
-        train(text)
+PAGE = [
+    "It was late when Mrs. Hen and I came to the gates of Little Wold, and the rain had not let up since Tuesday.",
+    "Nobody answered.",
+    '"Is this the house that Dr. J. Fox spoke of?"',
+    "I said that it was, though in truth I had never seen it, nor any part of England north of the Trent.",
+    "We stood a long while under the well-worn arch, listening to the water run from the roof into a barrel.",
+    "At last a lamp moved in an upper room, and Mrs. Hen took my arm.",
+]
+
+
+@pytest.mark.parametrize("width", range(44, 100, 3))
+def test_a_wrapped_page_has_the_sentences_of_the_unwrapped_one(width):
+    page = "Chapter One\n" + "\n\n".join(textwrap.fill(" ".join(part), width) for part in (PAGE[:4], PAGE[4:]))
+    assert split_sentences(page, "words") == [["chapter", "one"], *(split_sentences(one, "words")[0] for one in PAGE)]
+
+
+def test_wrapped_chinese_is_joined_before_it_is_split():
+    text = "我们今天下午在学校的图书馆里一起学习自然语言处理，老师说这门课程非常有意思。" * 3
+    assert split_sentences(textwrap.fill(text, 25), "words") == split_sentences(text, "words")
+
+
+def test_a_list_of_long_sentences_stays_a_list():
+    lines = [f"the {animal} walks slowly down to the river every morning" for animal in ("cow", "goat", "horse")]
+    assert split_sentences("\n".join(lines), "words") == [line.split() for line in lines]
 
 
 @settings(max_examples=300)
-@given(st.text())
-def test_tokenising_any_text_again_changes_nothing(text):
-    text += " and some plain words" * len(text)  # keeps clear of the refusal of unspaced text
-    sentences = split_sentences(text, "words")
-    assert split_sentences("\n".join(map(" ".join, sentences)), "words") == sentences
+@given(st.text() | st.lists(st.sampled_from(["Mr.", "A.", "e.g.", "a", "The", "我", "-", ",", " ", "\n"])).map("".join))
+def test_every_word_of_any_text_is_found_again_by_its_own_spelling(text):
+    for sentence in split_sentences(text, "words"):
+        assert [normal_word(word, "words") for word in sentence] == sentence
+        assert all(word.split() == [word] for word in sentence)
