@@ -47,7 +47,7 @@ def flatten(grid: Grid, conditions_apply: bool = True) -> Cells:
 
     filled = np.concatenate(numbers)
     framed, edge_bits = _edges(grid.frames)
-    every_cell, slots = np.unique(np.concatenate((filled, framed)), return_inverse=True)
+    every_cell, slots = _distinct(np.concatenate((filled, framed)))
     content = slots[: len(filled)]
     if np.bincount(content).max() > 1:
         row, column = cell_position(every_cell[np.bincount(content).argmax()])
@@ -76,6 +76,15 @@ def flatten(grid: Grid, conditions_apply: bool = True) -> Cells:
             if label.span * label.depth > 1
         ],
     )
+
+
+def _distinct(numbers: Array) -> tuple[Array, Array]:
+    """As np.unique with its inverse, but with the sort that is quick on blocks already in order."""
+    order = np.argsort(numbers, kind="stable")
+    is_new = np.diff(numbers[order], prepend=-1) > 0
+    slots = np.empty(len(numbers), dtype=int)
+    slots[order] = is_new.cumsum() - 1
+    return numbers[order][is_new], slots
 
 
 def _edges(frames: list[Area]) -> tuple[Array, Array]:

@@ -94,19 +94,26 @@ def _fit_block(block: Block, theme: Theme, widths: list[float]) -> list[Label]:
         for column in block.columns.tolist():
             widths[column] = max(widths[column], need)
         return []
-    wrapped = []
-    longest = _longest_unwrapped(style)
-    for column, values in zip(block.columns.tolist(), block.values.T.tolist(), strict=True):
-        needs = {value: _width(value, style) for value in set(values) if isinstance(value, str)}
-        if numbers := [abs(value) for value in values if value and value not in needs]:
-            widths[column] = max(widths[column], _width(style.show(-max(numbers)), style))
-        need = max(needs.values(), default=0)
-        if need > longest:
-            need = max((width for width in needs.values() if width <= longest), default=0)
-            rows = enumerate(values, block.top)
-            wrapped += [Label(row, column, text, role) for row, text in rows if needs.get(text, 0) > longest]
+    needs = _widths(tuple(block.values.ravel().tolist()), style).reshape(block.values.shape)
+    too_long = needs > _longest_unwrapped(style)
+    for column, need in zip(block.columns.tolist(), np.where(too_long, 0, needs).max(axis=0).tolist(), strict=True):
         widths[column] = max(widths[column], need)
-    return wrapped
+    if not too_long.any():
+        return []
+    return [
+        Label(block.top + row, int(block.columns[column]), str(block.values[row, column]), role)
+        for row, column in np.argwhere(too_long).tolist()
+    ]
+
+
+@lru_cache(maxsize=16)
+def _widths(values: tuple[object, ...], style: Style) -> Array:
+    """Cached, since a sheet has the same list of words dozens of times. A number takes the room of the largest."""
+    distinct = set(values)
+    needs: dict[object, float] = {value: _width(value, style) for value in distinct if isinstance(value, str)}
+    if numbers := [value for value in distinct if isinstance(value, int | float)]:
+        needs |= dict.fromkeys(numbers, _width(style.show(-max(map(abs, numbers))), style))
+    return np.array([needs.get(value, 0) for value in values])
 
 
 def _make_room(label: Label, style: Style, filled: Array, widths: list[float]) -> None:

@@ -32,6 +32,7 @@ class Purpose:
     has_choices: bool = False  # its words are drop-downs
     windows_sheet: str = ""  # the name of the sheet that lists the windows not drawn here
     preface: Callable[[Flow], None] | None = None  # goes on top, and makes the sheet an exercise
+    first_step: int = 1  # the step that the run's starting weights belong to
 
     @property
     def given_role(self) -> str:
@@ -83,8 +84,9 @@ def _parameters(flow: Flow, scene: Scene, purpose: Purpose) -> dict[str, Block]:
     where = f"Step {step.number} of training: epoch {step.epoch}, window #{step.window}."
     if purpose.previous:
         where += f" Its starting weights are formulas on the updated weights of sheet '{purpose.previous.grid.name}'."
-    elif step.number > 1:
-        before = "step 1" if step.number == 2 else f"steps 1 to {step.number - 1}"
+    elif step.number > purpose.first_step:
+        first, last = purpose.first_step, step.number - 1
+        before = f"step {first}" if first == last else f"steps {first} to {last}"
         where += f" Its starting weights are the stored result of {before}."
     flow.subheading(f"{captions.FORWARD} {scene.title}", where)
 

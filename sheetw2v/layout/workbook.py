@@ -23,13 +23,14 @@ _WINDOWS_A_PAGE = 40
 def workbook_sheets(run: TrainingRun, steps: Steps) -> list[Grid]:
     numbers = run.step_numbers(steps)
     check_size(run.corpus, run.settings, len(numbers), limits.WORKBOOK_CELLS)
+    results = result_sheets(run)  # first, as training leaves the checkpoints from which a late step is reached
     total = len(run.corpus.windows)
     windows = [(number - 1) % total + 1 for number in numbers]
     draws_all = len(drawn_windows(run.corpus, windows[0])) == total
     flows, helpers = chain(run, numbers, has_choices=True, windows_sheet="" if draws_all else _WINDOWS_SHEET)
     if not draws_all:
         helpers.insert(0, _windows_sheet(run.corpus, windows))
-    return [*(flow.grid for flow in flows), *result_sheets(run), *helpers]
+    return [*(flow.grid for flow in flows), *results, *helpers]
 
 
 def step_sheets(run: TrainingRun, steps: Steps, limit: int) -> list[Grid]:
@@ -48,7 +49,7 @@ def chain(
     for number in numbers:
         is_first = number == numbers[0]
         scene = build_scene(run.corpus, run.record(number), run.weight_range, alone=not is_first)
-        purpose = Purpose(flows.get(number - 1), has_choices and is_first, windows_sheet)
+        purpose = Purpose(flows.get(number - 1), has_choices and is_first, windows_sheet, first_step=run.first_step)
         flows[number], sheets = walkthrough(scene, purpose)
         helpers += sheets
     return list(flows.values()), helpers
@@ -84,7 +85,7 @@ def check_size(corpus: Corpus, settings: Settings, steps: int, limit: int) -> No
     if settings.objective == "negative":
         once = words * predicted * settings.draws
     cells = steps * (11 * words * size + 32 * words + one_hots + head)
-    cells += once + one_hots * (len(drawn_windows(corpus, 1)) - 1) + words * (size + 14)
+    cells += once + one_hots * (len(drawn_windows(corpus, 1)) - 1) + words * (size + 22)
     if cells > limit:
         remedy = "a shorter --step range, " if steps > 1 else ""
         raise InputError(

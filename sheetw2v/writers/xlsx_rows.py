@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,11 @@ from sheetw2v.grid.sizes import POINTS_PER_CHARACTER, Sizes
 NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE_LOOKALIKE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 _LONGEST_TEXT = 32_767
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 50_000
+# The kinds of cell, and the pieces in which they differ. A text or an empty cell has all that in its ending.
+_OTHER, _NUMBER, _NUMBER_FORMULA, _TEXT_FORMULA = range(4)
+_AFTER_STYLE = np.array(['"', '"><v>', '"><f>', '" t="str"><f>'], dtype=object)
+_AFTER_FORMULA = np.array(["", "", "</f><v>", "</f><v>"], dtype=object)
 
 
 def columns_xml(sizes: Sizes) -> str:
@@ -31,39 +35,57 @@ def columns_xml(sizes: Sizes) -> str:
 
 
 def rows_xml(cells: Cells, style_ids: Array, sizes: Sizes) -> Iterator[str]:
-    row_names = np.array([str(row) for row in range(len(sizes.heights))], dtype=object)
-    openings = np.full(len(cells.rows), "", dtype=object)
+    """Each cell is looked up as a few ready pieces, which is several times quicker than formatting it."""
+    starts = ('<c r="' + column_letters()[: len(sizes.widths)])[cells.columns]
     firsts = np.flatnonzero(np.diff(cells.rows, prepend=0))
-    openings[firsts] = [
-        f'</row><row r="{row}">'
-        if height == sizes.usual_height
-        else f'</row><row r="{row}" ht="{height:.1f}" customHeight="1">'
-        for row, height in zip(cells.rows[firsts].tolist(), sizes.heights[cells.rows[firsts]].tolist(), strict=True)
-    ]
-    openings[0] = openings[0].removeprefix("</row>")
-    columns = (openings, column_letters()[cells.columns], row_names[cells.rows], style_ids[cells.looks])
+    rows = zip(cells.rows[firsts].tolist(), sizes.heights[cells.rows[firsts]].tolist(), strict=True)
+    starts[firsts] = np.array([_row_start(row, height, sizes) for row, height in rows], dtype=object) + starts[firsts]
+    starts[0] = starts[0].removeprefix("</row>")
+    row_numbers = np.array([f'{row}" s="' for row in range(len(sizes.heights))], dtype=object)
+    styles = style_ids[:, None] + _AFTER_STYLE
+
     for start in range(0, len(cells.rows), _CELLS_AT_ONCE):
-        chunk = (array[start : start + _CELLS_AT_ONCE].tolist() for array in (*columns, cells.formulas, cells.values))
-        yield "".join(
-            [
-                # Nearly every cell is of the first kind, so it is spelled without a call.
-                f'{opening}<c r="{column}{row}" s="{style}"><f>{formula}</f><v>{value!r}</v></c>'
-                if formula and type(value) is float and value - value == 0 and "<" not in formula
-                else f'{opening}<c r="{column}{row}" s="{style}"{_content(formula, value)}'
-                for opening, column, row, style, formula, value in zip(*chunk, strict=True)
-            ]
+        part = slice(start, start + _CELLS_AT_ONCE)
+        formulas, values = _escaped_formulas(cells.formulas[part]), cells.values[part]
+        is_number = np.fromiter(map(isinstance, values, repeat((float, int, np.number))), bool)
+        kinds = np.where(
+            formulas.astype(bool),
+            np.where(is_number, _NUMBER_FORMULA, _TEXT_FORMULA),
+            np.where(is_number, _NUMBER, _OTHER),
         )
+        endings = _endings(values.tolist())
+        endings[kinds == _TEXT_FORMULA] = [f"{_result(text)}</v></c>" for text in values[kinds == _TEXT_FORMULA]]
+        pieces = (starts[part], row_numbers[cells.rows[part]], styles[cells.looks[part], kinds])
+        yield "".join(np.column_stack((*pieces, formulas, _AFTER_FORMULA[kinds], endings)).ravel().tolist())
     yield "</row>"
 
 
-def _content(formula: str, value: Any) -> str:
-    if value is None:
-        return "/>"
-    if isinstance(value, str):
-        return f' t="str"><f>{escape(formula, quote=False)}</f><v>{_result(value)}</v></c>' if formula else _text(value)
-    if not math.isfinite(value):
-        raise RuntimeError(f"{value} cannot go in a workbook")
-    return f"><f>{escape(formula, quote=False)}</f><v>{value}</v></c>" if formula else f"><v>{value}</v></c>"
+def _row_start(row: int, height: float, sizes: Sizes) -> str:
+    if height == sizes.usual_height:
+        return f'</row><row r="{row}">'
+    return f'</row><row r="{row}" ht="{height:.1f}" customHeight="1">'
+
+
+def _escaped_formulas(formulas: Array) -> Array:
+    every = "".join(formulas.tolist())
+    if "<" not in every and "&" not in every:
+        return formulas
+    return np.array([escape(formula, quote=False) for formula in formulas.tolist()], dtype=object)
+
+
+def _endings(values: list[Any]) -> Array:
+    """Each cell from its value on. Digits are slow to find, and a sheet repeats most of its numbers."""
+    endings: dict[Any, str] = {}
+    for value in set(values):
+        if value is None:
+            endings[value] = "/>"
+        elif isinstance(value, str):
+            endings[value] = _text(value)
+        elif math.isfinite(value):
+            endings[value] = f"{value}</v></c>"
+        else:
+            raise RuntimeError(f"{value} cannot go in a workbook")
+    return np.fromiter(map(endings.__getitem__, values), dtype=object, count=len(values))
 
 
 def _escaped(text: str) -> str:
