@@ -75,6 +75,7 @@ HARD = {
     "arabic": (ARABIC, 2, {"vector_size": 300}),
     "two words": ("a b", 1, {"vector_size": 1, "epochs": 1}),
     "widest window": (" ".join(f"w{word}" for word in range(110)), 55, {"window": 50, "epochs": 1}),
+    "late start": (SENTENCE, 14, {"start": 14}),
     "analogy": (ROYALS, 2, {"analogy": "king-man+woman"}),
 }
 

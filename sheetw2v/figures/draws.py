@@ -73,6 +73,5 @@ def draws_figure(view: StepView) -> Figure:
     slide.equation((f"picks = each true word, then {counted(count - 1, 'draw')} from the noise",))
     answers = series(count, answer, view.most_terms, [0, 1], sign=", ")
     slide.worked(*(("Is this the true word: ", *wording) for wording in answers))
-    words = counted(len(view.predicted), "true word")
-    slide.finding((f"For {words} that makes {len(view.picks):,} yes-or-no questions.",), result=False)
+    slide.finding((f"That makes {len(view.picks):,} yes-or-no questions in this step.",), result=False)
     return slide.finish("labels", "owners")

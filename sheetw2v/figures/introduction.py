@@ -62,7 +62,7 @@ def network_figure(view: StepView, corpus: Corpus) -> Figure:
     body = draw_strip(slide, view, corpus, TALL_BODY)
     inputs, hidden = view.shown(Axis.WORDS, going_in=True), view.shown(Axis.DIMENSIONS)
     outputs = view.shown(Axis.WORDS if view.is_softmax else Axis.QUESTIONS)
-    layers = _Layers(view, Box(body.x, body.y + 24, body.width, body.height - 24), [inputs, hidden, outputs])
+    layers = _Layers(view, Box(body.x, body.y + 26, body.width, body.height - 26), [inputs, hidden, outputs])
 
     starts, middles, ends = (
         layers.centres(x, shown) for x, shown in ((_INPUT_X, inputs), (_HIDDEN_X, hidden), (_OUTPUT_X, outputs))
@@ -85,14 +85,18 @@ def network_figure(view: StepView, corpus: Corpus) -> Figure:
         ("y_pred", _OUTPUT_X + 18, 68),
     )
     for caption, x, width in captions:
-        text = Text((caption,), box_around((x, body.y + 11), width, 22), bold=True, part="caption")
+        text = Text((caption,), box_around((x, body.y + 14), width, 22), bold=True, part="caption")
         size = min(16, int(width / view.ruler.room(text)))
         slide.items.append(text._replace(size=size) if size >= 14 else text._replace(phrase=(caption[:2],), size=16))
     slide.remarks.append(WHY_TWO_MATRICES)
-    if not view.is_softmax:
+    if view.is_softmax:
+        slide.finding(
+            ("The bars are its guesses in this step, and the words in bold are the right answers.",), result=False
+        )
+    else:
         asked, total = len(set(view.picks)), view.length(view.variant.outputs)
-        slide.finding((f"This step asks {counted(len(view.picks), 'yes-or-no question')}, and uses {asked:,} of the "
-                       f"{counted(total, 'column')} of W2.",), result=False)  # fmt: skip
+        questions, columns = counted(len(view.picks), "yes-or-no question"), counted(total, "column")
+        slide.finding((f"This step asks {questions}, and uses {asked:,} of the {columns} of W2.",), result=False)
     return slide.finish("W1", "W2")
 
 
@@ -106,7 +110,7 @@ class _Layers:
         self._unit = min(28, self._pitch - 2)
 
     def _rows(self, shown: Shown) -> list[float]:
-        pitch = min(46, self._box.height / len(shown.places))
+        pitch = min(46, (self._box.height - self._pitch) / max(1, len(shown.places) - 1))
         top = self._box.centre[1] - pitch * (len(shown.places) - 1) / 2
         return [top + slot * pitch for slot in range(len(shown.places))]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sheetw2v.base.arrays import Array
 from sheetw2v.engine.operations import SIGMOID
-from sheetw2v.figures.geometry import INK, MUTED, RULE, Box, Dot, Item, Lines, Plot, Point, Text, box_around
+from sheetw2v.figures.geometry import INK, MUTED, RULE, Align, Box, Dot, Item, Lines, Plot, Point, Text, box_around
 from sheetw2v.figures.lettering import WORD_EMS, Ruler
 from sheetw2v.figures.phrases import Format, Number
 from sheetw2v.figures.slide import Slide
@@ -128,7 +128,9 @@ def word_map(
         if any(map(place.overlaps, [*(dot.box for dot in dots), *(text.box for text in drawn)])):
             unnamed.append(dot.word)
             continue
-        drawn.append(name._replace(box=place))
+        # Against its dot, since a name in another script may be much narrower than its box.
+        side: Align = "left" if dot.centre[0] < place.x else "right" if dot.centre[0] > place.right else "center"
+        drawn.append(name._replace(box=place, align=side))
         if placed.is_far[slot]:
             leaders.append((dot.centre, (ends[slot][0], ends[slot][1])))
     return [frame(box), Lines(tuple(leaders), RULE, 0.9, name="leaders"), *dots, *drawn], unnamed

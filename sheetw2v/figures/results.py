@@ -15,7 +15,7 @@ from sheetw2v.figures.arrange import Arrangement, draw
 from sheetw2v.figures.blocks import BLANK, Bars, Block, dots
 from sheetw2v.figures.geometry import MUTED, Box, Dot, Figure, Lines, Text
 from sheetw2v.figures.lettering import Ruler
-from sheetw2v.figures.phrases import Format, Number, constant, decimals_to_show
+from sheetw2v.figures.phrases import Format, constant, decimals_to_show
 from sheetw2v.figures.slide import ANSWER, BODY, FOCUS, Slide
 from sheetw2v.figures.step_view import MOST_ROWS
 from sheetw2v.grid.theme import Theme
@@ -47,7 +47,7 @@ class _Results:
         self._trained = run.learnt.history.weights[0]
 
     def _slide(self, name: str) -> Slide:
-        footer = f"The whole run · {counted(self._run.epochs, 'epoch')}, {counted(self._run.total_steps, 'step')}"
+        footer = f"The whole run · steps {self._run.first_step:,} to {self._run.total_steps:,}"
         return Slide(name, RESULTS[name], self._ruler, None, [footer])
 
     def _name(self, word: str) -> str:
@@ -110,23 +110,20 @@ class _Results:
             how = "The points are the vectors themselves."
         slide.finding((f"{how} No room for {counted(unnamed, 'name')}." if unnamed else how,), result=False)
 
-    def _cosine(self, vectors: Array, one: str, other: str) -> Number:
-        return constant(cosines(vectors[[self._ids[one]]], vectors[[self._ids[other]]])[0, 0], _COSINE)
-
     def maps(self) -> Figure:
         slide, word_map = self._slide("map"), self._learnt.map
-        vectors = self._trained[[self._ids[word] for word in self._words]]
-        table = cosines(vectors, vectors)
-        closest = max(combinations(range(len(self._words)), 2), key=lambda pair: table[pair], default=())
+        ids = [self._ids[word] for word in self._words]
+        old, new = (cosines(vectors[ids], vectors[ids]) for vectors in (self._learnt.starting_vectors, self._trained))
+        # The telling pair is near now and was not before: two words may start close by chance.
+        closest = max(combinations(range(len(ids)), 2), key=lambda pair: 2 * new[pair] - old[pair], default=())
         pair = [self._words[place] for place in closest]
         half = BODY._replace(width=BODY.width / 2 - 8)
         right = half._replace(x=BODY.right - half.width)
         unnamed = self._draw_map(slide, "before", "Before training", half, word_map.before.to_numpy(), set(pair))
         unnamed += self._draw_map(slide, "after", "After training", right, word_map.after.to_numpy(), set(pair))
         if pair:
-            before, after = (self._cosine(vectors, *pair) for vectors in (self._learnt.starting_vectors, self._trained))
-            change = (f"cosine({', '.join(map(self._name, pair))}) was ", before, " and is now ", after)
-            slide.worked((*change, ", the highest of these words"), change)
+            before, after = constant(old[closest], _COSINE), constant(new[closest], _COSINE)
+            slide.worked((f"cosine({', '.join(map(self._name, pair))}) was ", before, " and is now ", after))
         self._explain_map(slide, unnamed)
         return slide.finish()
 

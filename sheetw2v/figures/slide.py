@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import regex
+
 from sheetw2v.figures.geometry import INK, MUTED, SMALLEST_TEXT, Box, Figure, Item, Plot, Text
 from sheetw2v.figures.lettering import Ruler
 from sheetw2v.figures.phrases import Phrase, plain
@@ -38,7 +40,9 @@ class Slide:
         self._title = self._fitted(_TITLE, wordings, smallest=22) or self._title
 
     def equation(self, *wordings: Phrase) -> None:
-        self._equation = self._fitted(_EQUATION, wordings, smallest=16) or self._equation
+        # A typewriter face mangles the scripts that join or stack their letters.
+        is_latin = not regex.search(r"[^\P{L}\p{Latin}]", plain(wordings[0]))
+        self._equation = self._fitted(_EQUATION._replace(mono=is_latin), wordings, smallest=16) or self._equation
 
     def worked(self, *wordings: Phrase) -> None:
         self._worked = self._fitted(_WORKED, wordings, smallest=16) or self._fitted(_WORKED, wordings)

@@ -55,7 +55,7 @@ def differences_figure(view: StepView) -> Figure:
 
     draw(slide, widest_fit(view, view.predicted_axis, pieces)[0])
     slide.worked(*worked_out(view, "diffs", word))
-    slide.finding(("The true word should have had 1, and every other word 0.",), result=False)
+    slide.finding(("In each column the true word should have had 1, and every other word 0.",), result=False)
     return slide.finish()
 
 

@@ -106,6 +106,8 @@ class StepView:
             telling = values[self.predicted[0], 0]
         else:
             decimals = decimals_to_show(np.abs(values).max(), self._decimals, most, digits)
+            if stage == "dW2":  # or the many words with a small error would seem to have no gradient
+                decimals = max(decimals, self.format("EI").decimals)
             return Format(decimals, bare_zero=stage in _MOSTLY_ZERO)
         if telling < 10**-most:
             return Format(max(1, self._decimals), never_zero=True)

@@ -86,8 +86,8 @@ def _dot_product(view: StepView, stage: str, row: int, column: int) -> Wordings:
         return (view.number(left, index).bracketed, " × ", view.number(right, index, row).bracketed)
 
     count = len(view.values[right])
-    not_zero = {"h": view.inputs, "EH": view.picks}.get(stage, [])
-    return series(count, term, view.most_terms // 2, not_zero)
+    weighty = {"h": view.inputs, "EH": view.picks or view.predicted}.get(stage, [])
+    return series(count, term, view.most_terms // 2, weighty)
 
 
 def _outer_product(view: StepView, stage: str, row: int, column: int) -> Wordings:

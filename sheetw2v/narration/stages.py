@@ -109,7 +109,7 @@ _BY_MODEL = {
         "dW1": Narration(
             "The context words share the error",
             "dW1 = np.outer(w_t, EH)",
-            "Each context word's row gets its share, 1/C, of the error.",
+            "Each context word's row gets its share of the error: 1/C for each time that it is in the context.",
         ),
     },
 }

@@ -14,6 +14,7 @@ EMUS = 12_700  # in a point
 _TYPEWRITER = "Courier New"  # the one that every system has
 _ALIGN = {"left": "l", "center": "ctr", "right": "r"}
 _NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's table style "No Style, No Grid"
+_UNCHECKED = 'lang="en-GB" noProof="1"'  # or every y_pred is underlined in red
 _TABLE = "http://schemas.openxmlformats.org/drawingml/2006/table"
 
 
@@ -71,9 +72,8 @@ class Shapes:
         size, look = round(text.size * 100), self._ink(self._palette.text(text))
         if text.mono:
             look += f'<a:latin typeface="{_TYPEWRITER}"/>'
-        run = (
-            f'<a:r><a:rPr sz="{size}" b="{text.bold or text.mono:d}">{look}</a:rPr><a:t>{escape(text.text)}</a:t></a:r>'
-        )
+        weight = int(text.bold or text.mono)  # Courier New is too thin to project
+        run = f'<a:r><a:rPr {_UNCHECKED} sz="{size}" b="{weight}">{look}</a:rPr><a:t>{escape(text.text)}</a:t></a:r>'
         content = run if text.phrase else f'<a:endParaRPr sz="{size}"/>'
         return f'<a:p><a:pPr algn="{_ALIGN[text.align]}"/>{content}</a:p>'
 
