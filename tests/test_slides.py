@@ -163,6 +163,10 @@ def _environment():
     return os.environ | {"PYTHONPATH": str(ROOT)}
 
 
+def test_too_many_steps_for_slides_are_refused(corpus, refusal):
+    assert "the limit for slides is 50" in refusal(corpus, "--step", "1-51", "-o", "many.pptx")
+
+
 def test_a_decks_size_does_not_grow_with_the_vocabulary():
     small, large = (lesson(large_text(words), epochs=1)[1] for words in (50, 2500))
     for write in (pdf_bytes, deck_bytes):

@@ -91,7 +91,7 @@ def network_figure(view: StepView, corpus: Corpus) -> Figure:
     slide.remarks.append(WHY_TWO_MATRICES)
     if view.is_softmax:
         slide.finding(
-            ("The bars are its guesses in this step, and the words in bold are the right answers.",), result=False
+            ("The bars are its guesses in this step, and each coloured bar belongs to a true word.",), result=False
         )
     else:
         asked, total = len(set(view.picks)), view.length(view.variant.outputs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from sheetw2v.base import limits
 from sheetw2v.engine.corpus import Corpus
 from sheetw2v.engine.frames import RecordedStep
 from sheetw2v.engine.training_run import Steps, TrainingRun
@@ -40,8 +41,14 @@ _LEARNING: _Drawers = (
 
 def lesson_figures(run: TrainingRun, steps: Steps, theme: Theme) -> list[Figure]:
     """The whole lesson with page numbers: the introduction, each step, and what the run learnt."""
+    numbers = run.step_numbers(steps)
+    if len(numbers) > limits.SLIDE_STEPS:
+        raise InputError(
+            f"--step asks for {len(numbers)} steps, and the limit for slides is {limits.SLIDE_STEPS}; "
+            "use a shorter range"
+        )
     figures: list[Figure] = []
-    for number in run.step_numbers(steps):
+    for number in numbers:
         figures += step_figures(run.record(number), run.corpus, theme, introduced=not figures)
     return numbered(figures + result_figures(run, theme))
 

@@ -126,7 +126,7 @@ def errors_figure(view: StepView) -> Figure:
     draw_list(slide, view, outputs, pieces)
     slide.worked(*worked_out(view, "EI", focus))
     times = len(questions[focus])
-    often = f"{times} times, so its errors add up" if times > 1 else "once, so it has one error"
+    often = f"in {times} questions, so its errors add up" if times > 1 else "once, so it has one error"
     slide.finding((f"This step asks about {view.quoted(outputs, focus)} {often}.",), result=False)
     return slide.finish("columns")
 

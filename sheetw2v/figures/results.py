@@ -1,7 +1,5 @@
 """What the whole run learnt. These numbers are constants: they come from the stored run, and follow no edit."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 
@@ -114,15 +112,16 @@ class _Results:
         slide, word_map = self._slide("map"), self._learnt.map
         ids = [self._ids[word] for word in self._words]
         old, new = (cosines(vectors[ids], vectors[ids]) for vectors in (self._learnt.starting_vectors, self._trained))
-        # The telling pair is near now and was not before: two words may start close by chance.
-        closest = max(combinations(range(len(ids)), 2), key=lambda pair: 2 * new[pair] - old[pair], default=())
-        pair = [self._words[place] for place in closest]
+        # Of the words and their nearest, the pair that gained most: two words may start close by chance.
+        nearest = np.where(np.eye(len(ids)), -np.inf, new).argmax(axis=1).tolist()
+        one, other = max(enumerate(nearest), key=lambda pair: new[pair] - old[pair])
+        pair = list(dict.fromkeys((self._words[one], self._words[other])))
         half = BODY._replace(width=BODY.width / 2 - 8)
         right = half._replace(x=BODY.right - half.width)
         unnamed = self._draw_map(slide, "before", "Before training", half, word_map.before.to_numpy(), set(pair))
         unnamed += self._draw_map(slide, "after", "After training", right, word_map.after.to_numpy(), set(pair))
-        if pair:
-            before, after = constant(old[closest], _COSINE), constant(new[closest], _COSINE)
+        if len(pair) == 2:
+            before, after = constant(old[one, other], _COSINE), constant(new[one, other], _COSINE)
             slide.worked((f"cosine({', '.join(map(self._name, pair))}) was ", before, " and is now ", after))
         self._explain_map(slide, unnamed)
         return slide.finish()
