@@ -6,19 +6,17 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from sheetw2v.base import limits
+from sheetw2v.base.files import PathLike
 from sheetw2v.engine.frames import RecordedStep
 from sheetw2v.engine.model import Kind, stages
 from sheetw2v.engine.text_frames import corpus_frame, one_hot_frame, windows_frame
 from sheetw2v.engine.training_run import TrainingRun
-from sheetw2v.errors import InputError
 from sheetw2v.grid.theme import load_theme
 from sheetw2v.layout.scene import drawn_windows
-from sheetw2v.layout.workbook import step_sheets
-from sheetw2v.writers.html import fragment
 
 if TYPE_CHECKING:
     from sheetw2v.compare.report import Report
+    from sheetw2v.writers.step_figure import StepFigure
 
 _TEXT_STAGES = ("corpus", "windows", "one_hot")
 _BOOKKEEPING = ("target", "context", "owners", "columns", "learning_rate")
@@ -53,10 +51,25 @@ class Step(Mapping[str, pd.DataFrame]):
         return f"<Step {self.number}: epoch {self.epoch}, window #{self.window}; {', '.join(self)}>"
 
     def _repr_html_(self) -> str:
-        try:
-            return fragment(step_sheets(self._run, self.number, limits.NOTEBOOK_CELLS), load_theme())
-        except InputError:
-            return f"<p>Step {self.number} is too large to draw here. Use run.to_excel, or look at one stage.</p>"
+        """The step's lesson. Its modules are loaded here, to keep them out of the workbook command's start-up."""
+        from sheetw2v.writers.notebook import lesson_html
+        from sheetw2v.writers.page.document import build_lesson
+
+        return lesson_html(build_lesson(self._run, [self.number], load_theme(), with_results=False))
+
+    def figure(self, name: str, *, theme: PathLike | None = None) -> "StepFigure":
+        """One figure of the lesson, which shows in a notebook and can be saved: `step.figure("u").save("u.svg")`.
+
+        Args:
+            name: Any of this step's stages, or "network". An unknown name gets a list of the figures.
+            theme: A TOML file that overrides colours, fonts and decimals.
+        """
+        from sheetw2v.figures.lesson import find_figure, step_figures
+        from sheetw2v.writers.step_figure import StepFigure
+
+        look = load_theme(theme)
+        figure = find_figure(step_figures(self._recorded, self._run.corpus, look), name)
+        return StepFigure(figure, look, [theme])
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._names:

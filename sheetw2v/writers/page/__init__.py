@@ -1,0 +1,1 @@
+"""The lesson as one live page. What runs in the browser is in templates/page/."""
