@@ -23,8 +23,8 @@ class Cells:
     merges: list[Area]
 
 
-def flatten(grid: Grid, conditions_apply: bool = True) -> Cells:
-    """Where `conditions_apply`, a highlight that has a condition is left to the writer."""
+def flatten(grid: Grid) -> Cells:
+    """A highlight that has a condition is left to the writer."""
     roles = {"": 0}
 
     def code(role: str) -> int:
@@ -38,7 +38,7 @@ def flatten(grid: Grid, conditions_apply: bool = True) -> Cells:
         numbers.append(cell_number(np.arange(block.top, block.rows.stop)[:, None], block.columns).ravel())
         block_codes = np.full(block.values.shape, code(block.role))
         for highlight in block.highlights:
-            if not (highlight.condition and conditions_apply):
+            if not highlight.condition:
                 block_codes[highlight.cells] = code(f"{block.role} {highlight.role}")
         codes.append(block_codes.ravel())
         values.append(block.values.astype(object).ravel())

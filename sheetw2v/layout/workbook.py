@@ -33,13 +33,6 @@ def workbook_sheets(run: TrainingRun, steps: Steps) -> list[Grid]:
     return [*(flow.grid for flow in flows), *results, *helpers]
 
 
-def step_sheets(run: TrainingRun, steps: Steps, limit: int) -> list[Grid]:
-    """Only the steps, with their words fixed."""
-    numbers = run.step_numbers(steps)
-    check_size(run.corpus, run.settings, len(numbers), limit)
-    return [flow.grid for flow in chain(run, numbers)[0]]
-
-
 def chain(
     run: TrainingRun, numbers: list[int], has_choices: bool = False, windows_sheet: str = ""
 ) -> tuple[list[Flow], list[Grid]]:
