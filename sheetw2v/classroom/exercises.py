@@ -1,29 +1,36 @@
-"""Makes a hand-out and a key for each student."""
+"""`exercise`, which makes a hand-out and a key for each student."""
 
-import hashlib
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-
-import numpy as np
 
 from sheetw2v.base import limits
 from sheetw2v.base.files import PathLike
-from sheetw2v.base.saving import WORKBOOK, Outputs
-from sheetw2v.classroom.handout import handout, key
-from sheetw2v.classroom.roster import Student, file_names, read_roster
-from sheetw2v.classroom.task import asked_stages
-from sheetw2v.engine.progress import advance
+from sheetw2v.base.saving import Outputs
+from sheetw2v.classroom.handout import Sheets
+from sheetw2v.classroom.issuing import Exercise, Issue
+from sheetw2v.classroom.records import KeyRecord
+from sheetw2v.classroom.roster import Student, read_roster
+from sheetw2v.classroom.task import Task, asked_stages, stage_marks
+from sheetw2v.classroom.weights import ClassWeights, for_a_calculator
+from sheetw2v.engine.lookup import Words
 from sheetw2v.engine.settings import Settings
-from sheetw2v.engine.training import Trainer
-from sheetw2v.grid.theme import load_theme
-from sheetw2v.layout.scene import Scene, build_scene
+from sheetw2v.errors import InputError
+from sheetw2v.grid.theme import Theme, load_theme
+from sheetw2v.layout.scene import build_scene
 from sheetw2v.layout.workbook import check_size
+from sheetw2v.reading.sheets import read_sheets
 from sheetw2v.run import Run
 from sheetw2v.training import GivenWeights, prepare
 from sheetw2v.writers.xlsx import workbook_bytes
 
-VECTOR_SIZE = 3
-_TENTHS = np.setdiff1d(np.arange(-9, 10), 0) / 10  # a zero would make whole rows of answers free
+
+class Handouts(list[Path]):
+    """The paths of the class's hand-outs. `written` has the hand-outs and keys that this run made."""
+
+    def __init__(self, paths: Iterable[Path], written: Iterable[Path] = ()) -> None:
+        super().__init__(paths)
+        self.written = list(written)
 
 
 def exercise(
@@ -31,92 +38,100 @@ def exercise(
     folder: PathLike,
     *,
     roster: PathLike | None = None,
+    name_column: str | None = None,
+    encoding: str = "utf-8",
     name: str = "exercise",
     ask: str | Iterable[str] | None = None,
+    marks: str | Mapping[str, float] | None = None,
     self_check: bool = False,
-    step: int = 1,
+    step: int | None = None,
     theme: PathLike | None = None,
     force: bool = False,
     inputs: Iterable[PathLike] = (),
-    window: int = Settings.window,
-    vector_size: int = VECTOR_SIZE,
-    learning_rate: float = Settings.learning_rate,
+    notify: Callable[[str], object] = warnings.warn,
+    window: int | None = None,
+    vector_size: int | None = None,
+    learning_rate: float | None = None,
     epochs: int | None = None,
     seed: int | None = None,
     weights: GivenWeights | None = None,
-    model: str = Settings.model,
-    objective: str = Settings.objective,
+    weight_range: float | None = None,
+    decimals: int | None = None,
+    model: str | None = None,
+    objective: str | None = None,
     negative: int | None = None,
     min_count: int = Settings.min_count,
     max_vocab: int | None = None,
     tokens: str = Settings.tokens,
-) -> list[Path]:
-    """Write folder/handouts/NAME.xlsx and folder/keys/NAME.xlsx, and return the hand-outs' paths.
+    vocabulary: Words | None = None,
+    start: int | None = None,
+    negatives: Words | None = None,
+) -> Handouts:
+    """Write folder/handouts/NAME.xlsx and "folder/keys/NAME key.xlsx", and return the hand-outs' paths.
+
+    A second call adds the new students, and leaves everyone else's files as they are.
 
     Args:
         text: The text itself, not the name of a file.
         folder: Where the two folders go.
         roster: A list of names, or a CSV or workbook with a name column. Each student gets their own weights.
+        name_column: The header of the roster's names, or two headers with a comma between them.
+        encoding: Of a roster that is text. A byte-order mark overrides it.
         name: Of the one hand-out that there is without a roster.
         ask: The stages to leave empty, as in "h,u". By default, from h to the updated weights.
+        marks: What whole stages are worth, as in "h=2,loss=5" or {"h": 2}. Elsewhere a cell is a mark.
         self_check: Show "not done", "right" or "wrong" by each block.
-        step: The step to work out.
+        step: The step to work out. By default the run's first.
         theme: A TOML file that overrides colours, fonts and number formats.
-        force: Replace files that anything else wrote or saved again.
+        force: Make every file again, even where a key changes.
         inputs: Files that must never be replaced.
+        notify: Is told of each row of the roster that was skipped, and of each student who has left it.
 
-    The other keywords are those of `train`.
+    The other keywords are those of `train`. Unless `weights` are given, `vector_size` is by default 3, `learning_rate`
+    0.01, `weight_range` 1 and `decimals` 1.
     """
-    settings = Settings(
+    settings = Settings.given(
         window=window,
         vector_size=vector_size,
         learning_rate=learning_rate,
         epochs=epochs,
         seed=seed,
+        weight_range=weight_range,
+        decimals=decimals,
         model=model,
         objective=objective,
         negative=negative,
         min_count=min_count,
         max_vocab=max_vocab,
         tokens=tokens,
+        vocabulary=vocabulary,
+        start=start,
+        negatives=negatives,
     )
-    run = prepare(text, settings, weights)
-    (step,) = run.step_numbers([step])
-    check_size(run.corpus, settings, 1, limits.HANDOUT_CELLS)
-    asked, look = asked_stages(ask, settings.variant), load_theme(theme)
-    students = [Student(name, "")] if roster is None else read_roster(roster)
-    paths = [
-        (Path(folder, "handouts", file), Path(folder, "keys", file)) for file in file_names(s.name for s in students)
-    ]
-    outputs = Outputs(force, [*inputs, *run.inputs, roster, theme])
-    for path in (path for pair in paths for path in pair):
-        outputs.reserve(path, WORKBOOK)
-
-    def files() -> Iterator[tuple[Path, bytes]]:
-        for student, (handout_path, key_path) in zip(students, paths, strict=True):
-            scene = _scene(run, step, student)
-            yield handout_path, workbook_bytes(handout(scene, student.name, asked, self_check), look)
-            yield key_path, workbook_bytes(key(scene, student.name, asked), look)
-
-    outputs.save(files())
-    return [handout_path for handout_path, _ in paths]
+    run = prepare(text, for_a_calculator(settings) if weights is None else settings, weights)
+    (step,) = run.step_numbers(None if step is None else [step])
+    check_size(run.corpus, run.settings, 1, limits.HANDOUT_CELLS)
+    asked = asked_stages(ask, run.settings.variant)
+    if roster is None and name_column is not None:
+        raise InputError("--name-column names a column of the roster; add --roster, or leave it out")
+    students, notes = (None, []) if roster is None else read_roster(roster, encoding, name_column)
+    made = _lay_out(run, step, asked, stage_marks(marks, asked), self_check, students is None, load_theme(theme))
+    issue = Issue(made, Path(folder), students or name, force)
+    written = issue.save(Outputs(force, [*inputs, *run.inputs, roster, theme]))
+    notes += [f"{key.student.name} has left the roster, and keeps their key" for key in issue.leavers]
+    for note in notes:
+        notify(note)
+    return Handouts(map(issue.handout_path, issue.seats), written)
 
 
-def _scene(run: Run, step: int, student: Student) -> Scene:
-    seeded = not run.given_weights
-    W1, W2 = run.starting_weights
-    if seeded:
-        settings = run.settings
-        recipe = "\n".join(
-            map(
-                str, (student.identity, settings.seed or 0, settings.model, settings.objective, step, *run.corpus.words)
-            )
-        )
-        rng = np.random.default_rng(int.from_bytes(hashlib.sha256(recipe.encode()).digest()))
-        W1, W2 = rng.choice(_TENTHS, W1.shape), rng.choice(_TENTHS, W2.shape)
-    trainer = Trainer(run.corpus, run.settings, (W1, W2))
-    advance(trainer, step - 1)
-    # The key must start from the very numbers that the student sees.
-    W1, W2 = (matrix.round(1 if seeded else 3) for matrix in trainer.weights)
-    trainer.load((W1, W2))
-    return build_scene(run.corpus, trainer.record(), run.weight_range)
+def _lay_out(
+    run: Run, step: int, asked: list[str], marks: Mapping[str, float], is_practice: bool, is_shared: bool, theme: Theme
+) -> Exercise:
+    weights = ClassWeights(run, step)
+    scene = build_scene(run.corpus, weights.recorded_step("", is_practice), run.weight_range)
+    sheets = Sheets(scene, asked, marks, is_practice, is_shared, run.first_step)
+    # The task is read back from a sample key, so that it compares like for like with those in the folder.
+    values = {name: frame.to_numpy() for name, frame in scene.step.frames.items()}
+    sample = workbook_bytes(sheets.key(KeyRecord(Student(""), marks, is_practice), values), theme)
+    (sheet,) = read_sheets("the key", sample).values()
+    return Exercise(Task.from_sheet(sheet, marks, is_practice), sheets, weights, theme)

@@ -1,18 +1,39 @@
-"""Marks a class, and writes the gradebook and each student's feedback."""
+"""`mark`, which marks a class and saves the gradebook and each student's feedback."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike as OsPath
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from sheetw2v.base.files import PathLike
-from sheetw2v.base.saving import WORKBOOK, Outputs
-from sheetw2v.classroom.keys import Key, Keys, is_litter, student_named
-from sheetw2v.classroom.reports import changed_text, feedback, gradebook, mistake_text
-from sheetw2v.classroom.scoring import Script, score
+from sheetw2v.base import limits
+from sheetw2v.base.files import PathLike, read_bytes
+from sheetw2v.base.progress import progress
+from sheetw2v.base.saving import WORKBOOK, Outputs, is_sealed
+from sheetw2v.base.wording import counted
+from sheetw2v.classroom.copying import Classmates
+from sheetw2v.classroom.feedback import FeedbackStore, feedback
+from sheetw2v.classroom.gradebook import Book, Merger
+from sheetw2v.classroom.gradebook_csv import CsvBook
+from sheetw2v.classroom.gradebook_xlsx import WorkbookBook
+from sheetw2v.classroom.keys import Key, Keys
+from sheetw2v.classroom.names import FEEDBACK_ENDING, HANDOUTS
+from sheetw2v.classroom.script import BEARS_THE_NAME, IS_THE_KEY, Result, mark_sheet
+from sheetw2v.classroom.submissions import Submission, count, gather, submissions
 from sheetw2v.errors import InputError
 from sheetw2v.grid.theme import load_theme
+from sheetw2v.reading.sheets import Sheet
+from sheetw2v.reading.table import normal
 from sheetw2v.writers.xlsx import workbook_bytes
+
+CSV = (".csv",)
+
+
+class Saved(NamedTuple):
+    """How a gradebook stands, with the marks that it held before."""
+
+    missing: list[str]
+    notes: list[str]  # on each earlier mark that was kept against a new one, or replaced
 
 
 class Marking:
@@ -24,111 +45,152 @@ class Marking:
 
     def __init__(self, files: Iterable[PathLike], keys: PathLike, skip: Iterable[Path] = ()) -> None:
         self._keys = Keys(keys)
-        self._files = _gather(files, [self._keys.folder, self._keys.folder / ".." / "handouts", *skip])
-        handed_in: dict[Key, list[Script]] = {}
-        problems: dict[PathLike, str] = {}
-        for path in self._files:
-            try:
-                script = score(*self._keys.match(path))
-                handed_in.setdefault(script.key, []).append(script)
-            except InputError as error:
-                problems[path] = str(error)
-        self._scripts = [_choose(handed_in[key], problems) for key in self._keys.all if key in handed_in]
-        self.problems = [problems[path] for path in self._files if path in problems]
-        self.missing = [key.student for key in self._keys.all if key not in handed_in]
+        self._files = gather(files, [self._keys.folder, self._keys.folder / ".." / HANDOUTS, *skip])
+        self._theme, self._feedback = load_theme(), FeedbackStore()
+        self._classmates = _by_task(self._keys.all)
+        self._best: dict[str, Result] = {}  # by the student's name in its normal form
+        self._strays: dict[str, list[str]] = defaultdict(list)  # remarks on those whose name is on another's sheet
+        self.problems: list[str] = []
+        with progress("Marking", sum(map(count, self._files)), "file") as report:
+            for submission in (submission for path in self._files for submission in submissions(path)):
+                try:
+                    self._mark(submission)
+                except InputError as error:
+                    self.problems.append(str(error))
+                report(1)
+        order = {key: number for number, key in enumerate(self._keys.all)}
+        self._results = sorted(self._best.values(), key=lambda result: (order[result.key], result.student))
+        for result in self._results:
+            result.remarks += self._strays.get(result.student, [])
+        expected = (key.student.name for key in self._keys.all if not (key.is_shared or key.has_left))
+        self.missing = [student for student in expected if normal(student) not in self._best]
+
+    def _mark(self, submission: Submission) -> None:
+        """Only the result and the feedback are kept, so that one sheet at a time is in memory."""
+        if submission.problem:
+            raise InputError(submission.problem)
+        key, sheet = self._keys.match(submission.name, submission.data)
+        script = mark_sheet(sheet, key, self._student(key, sheet), self._classmates[key.task.fingerprint])
+        result = script.result
+        self._remark_on_ownership(result, sheet)
+        best = self._best.setdefault(normal(result.student), result)
+        if best is not result:
+            if (not result.is_in_doubt, result.score) <= (not best.is_in_doubt, best.score):
+                best.other_files.append(result)
+                return
+            result.other_files, best.other_files = [*best.other_files, best], []
+            self._best[normal(result.student)] = result
+        self._feedback[result.student] = workbook_bytes(feedback(script), self._theme)
+
+    def _student(self, key: Key, sheet: Sheet) -> str:
+        if not key.is_shared:
+            return key.student.name
+        typed = " ".join(sheet.outline.preface.student.split())[: limits.WORD_LENGTH]
+        if not typed or typed == key.student.name:
+            return str(sheet.path)
+        # The folder may hold other exercises, which the same student has done.
+        return typed if len(self._keys.all) == 1 else f"{typed} ({key.stem})"
+
+    def _remark_on_ownership(self, result: Result, sheet: Sheet) -> None:
+        typed = sheet.outline.preface.student
+        if sheet.outline.preface.is_key:
+            result.remarks.append(IS_THE_KEY)
+            result.is_in_doubt = True
+        if result.key.is_shared or normal(typed) == normal(result.student):
+            return
+        result.remarks.append(f"{BEARS_THE_NAME} {typed!r}")
+        if classmate := self._keys.named(typed):
+            result.is_in_doubt = True
+            self._strays[classmate.student.name].append(
+                f"{result.file} bears this name on the sheet of {result.student}"
+            )
 
     @property
     def results(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "student": script.key.student,
-                "score": script.score,
-                "out_of": script.out_of,
-                "first_mistake": script.first_mistake,
-                "stages": {answer.stage: answer.score for answer in script.answers},
-                "classic_mistakes": {answer.stage: answer.diagnosis for answer in script.answers if answer.diagnosis},
-                "changed_givens": script.changed_cells,
-                "remarks": script.remarks,
-                "file": str(script.sheet.path),
-            }
-            for script in self._scripts
-        ]
+        return [result.as_json() for result in self._results]
+
+    @property
+    def scores(self) -> list[str]:
+        """A line for each student who was marked."""
+        return list(map(str, self._results))
+
+    def left_out(self, missing: list[str]) -> list[str]:
+        lines = [f"Missing: {'; '.join(missing)}"] if missing else []
+        return [*lines, *(f"Not marked: {problem}" for problem in self.problems)]
 
     def __str__(self) -> str:
-        lines = [
-            f"{script.key.student}: {script.score} of {script.out_of}"
-            + f"; first mistake {mistake_text(script)}" * bool(script.first_mistake)
-            + f"; changed the givens at {changed_text(script)}" * bool(script.changed_cells)
-            + "".join(f"; {remark}" for remark in script.remarks)
-            for script in self._scripts
-        ]
-        return "\n".join([*lines, *self.left_out])
+        return "\n".join([*self.scores, *self.left_out(self.missing)])
 
     __repr__ = __str__
 
-    @property
-    def left_out(self) -> list[str]:
-        missing = [f"Missing: {'; '.join(self.missing)}"] if self.missing else []
-        return [*missing, *(f"Not marked: {problem}" for problem in self.problems)]
+    def to_excel(self, path: PathLike, *, force: bool = False) -> Saved:
+        """Add the marks to a gradebook, and write a feedback copy for each student in a folder beside it.
 
-    def to_excel(self, path: PathLike, *, force: bool = False) -> None:
-        """Write the gradebook, and beside it a folder with a feedback copy for each student."""
-        copies = {feedback_folder(path) / Path(script.key.sheet.path).name: script for script in self._scripts}
-        outputs = Outputs(force, [*self._files, *(key.sheet.path for key in self._keys.all)])
-        for target in (Path(path), *copies):
-            outputs.reserve(target, WORKBOOK)
-        theme = load_theme()
+        Args:
+            path: The .xlsx to write. Marks that it already holds are kept, with any edits.
+            force: Start it afresh, with only these marks.
+        """
+        old = self._earlier(Path(path), WORKBOOK, force)
+        book = WorkbookBook(Path(path), old, self._keys)
+        merger = Merger(book, Path(path), self._keys, self._results)
+        files = {each.file for result in self._results for each in (result, *result.other_files)}
+        book.complete(self.problems, files, self._strays)
+        return self._save(Path(path), book, old, merger, force)
+
+    def to_csv(self, path: PathLike, *, force: bool = False) -> Saved:
+        """As `to_excel`, but in the form that the roster's course system imports."""
+        old = self._earlier(Path(path), CSV, force)
+        book = CsvBook(Path(path), old, self._keys)
+        return self._save(Path(path), book, old, Merger(book, Path(path), self._keys, self._results), force)
+
+    def _earlier(self, path: Path, suffixes: tuple[str, ...], force: bool) -> bytes | None:
+        Outputs(force).reserve(path, suffixes, sealed=False)
+        if not self._results:
+            others = f" (and {counted(len(self.problems) - 1, 'other file')})" if len(self.problems) > 1 else ""
+            raise InputError(f"nothing could be marked, so nothing was written: {self.problems[0]}{others}")
+        return read_bytes(path, limits.DENSE_BYTES) if path.exists() and not force else None
+
+    def _save(self, path: Path, book: Book, old: bytes | None, merger: Merger, force: bool) -> Saved:
+        outputs = Outputs(force, [*self._files, *(key.path for key in self._keys.all)])
+        if old is not None and book.is_recognised:
+            outputs.carry_over(path, old)
+        outputs.reserve(path, sealed=path.suffix.lower() in WORKBOOK)
+
+        def copy_of(result: Result, ending: str = FEEDBACK_ENDING) -> Path:
+            return merger.feedback_path(result.student, ending)
+
+        # Where a mark stays as it was, so does a copy that the lecturer has written in.
+        due = [*merger.entered, *(result for result in merger.repeated if not _is_edited(copy_of(result)))]
+        for result in due:
+            outputs.reserve(copy_of(result), WORKBOOK)
+        of_format_1 = [copy_of(result, "") for result in due]
+        outdated = [copy for copy in of_format_1 if copy.is_file() and not _is_edited(copy)]
 
         def files() -> Iterator[tuple[Path, bytes]]:
-            yield Path(path), workbook_bytes(gradebook(self._scripts, self.missing, self.problems), theme)
-            for target, script in copies.items():
-                yield target, workbook_bytes(feedback(script), theme)
+            yield path, book.to_bytes()
+            for result in due:
+                yield copy_of(result), self._feedback[result.student]
 
-        outputs.save(files())
+        outputs.save(files(), remove=outdated)
+        return Saved([student for student in self.missing if normal(student) not in book.marks], merger.notes)
 
 
 def mark(files: PathLike | Iterable[PathLike], keys: PathLike) -> Marking:
-    """Mark files, or all files in folders, against a folder of keys: `mark("handed-in", "week3/keys").results`.
+    """Mark files against a folder of keys: `mark("handed-in.zip", "week3/keys").results`.
 
     Args:
-        files: The students' files, or folders that hold them.
+        files: The students' files, or folders or zips that hold them.
         keys: The folder of keys that `exercise` wrote.
     """
     return Marking([files] if isinstance(files, str | OsPath) else files, keys)
 
 
-def feedback_folder(gradebook_path: PathLike) -> Path:
-    path = Path(gradebook_path)
-    return path.parent / f"{path.stem}-feedback"
+def _by_task(keys: list[Key]) -> dict[str, Classmates]:
+    groups: dict[str, list[Key]] = defaultdict(list)
+    for key in keys:
+        groups[key.task.fingerprint].append(key)
+    return {fingerprint: Classmates(group) for fingerprint, group in groups.items()}
 
 
-def _choose(scripts: list[Script], problems: dict[PathLike, str]) -> Script:
-    """Of the files with one student's weights: one that bears their name, then the fullest, then the first."""
-    student = scripts[0].key.student
-    chosen = max(scripts, key=lambda script: (student_named(script.sheet) == student, script.attempted))
-    for script in scripts:
-        if script is not chosen:
-            problems[script.sheet.path] = (
-                f"{script.sheet.path} is a second file from {student}; {chosen.sheet.path} was marked"
-            )
-            chosen.remarks.append(f"{script.sheet.path} has the same weights")
-    if (named := student_named(chosen.sheet)) != student:
-        chosen.remarks.append(f"the sheet bears the name {named!r}")
-    if chosen.sheet.outline.preface.is_key:
-        chosen.remarks.append("the sheet is the answer key")
-    return chosen
-
-
-def _gather(sources: Iterable[PathLike], skip: list[Path]) -> list[Path]:
-    """A folder's search passes over our own keys, hand-outs and reports, unless it starts among them."""
-    files: dict[Path, Path] = {}
-    for source in map(Path, sources):
-        if not source.exists():
-            raise InputError(f"cannot read {source}: no such file or folder; check the path")
-        skipped = [path.resolve() for path in skip if not source.resolve().is_relative_to(path.resolve())]
-        for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
-            if path.is_file() and not is_litter(path) and not any(map(path.resolve().is_relative_to, skipped)):
-                files.setdefault(path.resolve(), path)
-    if not files:
-        raise InputError("there are no files to mark; name the students' files or the folder that holds them")
-    return list(files.values())
+def _is_edited(path: Path) -> bool:
+    return path.is_file() and not is_sealed(read_bytes(path, limits.UNPACKED_BYTES))

@@ -1,130 +1,198 @@
 """The students of a class, from a list of names or a course system's export."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sheetw2v.base import limits
 from sheetw2v.base.files import PathLike
+from sheetw2v.base.wording import counted
+from sheetw2v.classroom.roster_file import Tab, filled, read_tabs
+from sheetw2v.classroom.roster_headers import SEEDING_IDS, Header, is_canvas, is_id, plain
 from sheetw2v.errors import InputError
-from sheetw2v.reading.formats import WORKBOOK_SUFFIXES, read_tables
-from sheetw2v.reading.table import Table
 
-# Headers without spaces or punctuation, the preferred first.
-_FULL_NAME = ("fullname", "studentname", "name", "names", "displayname", "student", "students", "participant", "nom")
-_FIRST_NAME = ("firstname", "givenname", "forename", "first", "vorname", "prénom", "nombre")
-_LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname", "nom", "apellido", "apellidos")
-_ID = ("studentid", "id", "idnumber", "studentnumber", "sisuserid", "orgdefinedid", "username", "email", "emailaddress")
-_NOT_STUDENTS = {"points possible", "student, test"}  # rows that Canvas adds
+_LABELS = {"points possible", "points", "date", "class average", "average", "total"}  # in a row that has no id
+_CANVAS_TEST_STUDENT = {"student, test", "test student"}
 _NO_ID = re.compile(r"\W*|#?n/?a|none|null", re.IGNORECASE)
-_HEADER_ROWS = 20
-_WHOLE_LINES = "\x1f"  # a delimiter that no line holds
-_FILE_NAME_BYTES = 120
-_RESERVED = re.compile(r"[.~\-]|(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-Rows = dict[int, dict[int, str]]
+_ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
+_ERROR_VALUE = re.compile(r"#(N/A|NV|[^\W\d_]+(/0)?[!?])|Err:\d+|=\?")
 
 
-class Student(NamedTuple):
+@dataclass(frozen=True)
+class Student:
     name: str  # unique in the class
-    identity: str  # seeds the weights; it does not depend on who else is listed
+    identity: str = ""  # seeds the weights; it does not depend on who else is listed. Empty without a roster.
+    columns: Mapping[str, str] = field(default_factory=dict)  # what the course system needs back, by header
+
+    @property
+    def ids(self) -> dict[str, str]:
+        """The id, username and email columns, as the roster has them."""
+        return {title: value for title, value in self.columns.items() if is_id(title)}
+
+    @property
+    def known_ids(self) -> dict[str, str]:
+        """Those that are filled in, in a form to compare."""
+        ids = {plain(title): value for title, value in self.ids.items() if not _NO_ID.fullmatch(value)}
+        return {title: value.lstrip("#0").casefold() for title, value in ids.items() if value.strip("#0")}
+
+    @property
+    def listed_name(self) -> str:
+        """Without what tells namesakes apart, and without case."""
+        return self.identity.partition("\n")[0]
 
 
-def read_roster(path: PathLike) -> list[Student]:
-    tables = [rows for table in read_tables(path) if (rows := _rows(table))]
-    rows = next((rows for rows in tables if _header(rows)), tables[0] if tables else {})
-    header = _header(rows)
-    is_text = Path(path).suffix.lower() not in WORKBOOK_SUFFIXES
-    if (not header or len(rows[header]) == 1) and any(len(row) > 1 for row in rows.values()):
-        rows = _rows(read_tables(path, _WHOLE_LINES)[0]) if is_text else {}
-        lines = [text for number, row in rows.items() if number > header for text in row.values()]
-        # Only "Lee, Ann" is a name with a separator in it.
-        if not lines or any(re.search(r"[;|]|,.*[,@\d]|[@\d].*,", text) for text in lines):
+class Roster(NamedTuple):
+    students: list[Student]
+    notes: list[str]  # name every row that is no student
+
+
+class _Entry(NamedTuple):
+    tab: str
+    place: str
+    name: str
+    seeding_id: str
+    any_id: str
+    columns: dict[str, str]
+
+
+def read_roster(path: PathLike, encoding: str = "utf-8", name_column: str | None = None) -> Roster:
+    tabs, notes = read_tabs(path, encoding, name_column), list[str]()
+    has_header = any(tab.header for tab in tabs)
+    entries: list[_Entry] = []
+    for tab in tabs:
+        if tab.header:
+            _refuse_two_name_columns(tab.header, path, name_column)
+            entries += _entries(tab, tab.header, path, notes)
+        elif has_header:
+            notes.append(f"Skipped tab {tab.name!r} of the roster ({counted(len(tab.rows), 'row')}): no name column")
+        else:
+            entries += _plain_list(tab, path, name_column, notes)
+    students = _students(_listed_once(entries, path, notes))
+    if not 0 < len(students) <= limits.STUDENTS:
+        raise InputError(f"{path} lists {len(students):,} students; list from 1 to {limits.STUDENTS:,}, one a line")
+    return Roster(students, [*notes, *_shared_ids(students)])
+
+
+def _refuse_two_name_columns(header: Header, path: PathLike, name_column: str | None) -> None:
+    for column in header.names:
+        if name_column is None and header.titles.count(header.titles[column]) > 1:
             raise InputError(
-                f"{path} has several columns and none is headed Name; add that header, or list one name a line"
+                f"{path} has two columns headed {header.titles[column]!r}; "
+                "rename one, or take the first with --name-column"
             )
-    entries = _entries(rows, header, path) if header else [(text, "") for row in rows.values() for text in row.values()]
-    if not 0 < len(entries) <= limits.STUDENTS:
-        raise InputError(f"{path} lists {len(entries):,} students; list from 1 to {limits.STUDENTS:,}, one name a line")
-
-    students: dict[str, tuple[str, str]] = {}
-    namesakes: Counter[str] = Counter()
-    for name, number in entries:
-        turn = namesakes[name.casefold()] + 1
-        identity = f"{name}\n{number.lstrip('0') or turn}".casefold()
-        if identity not in students:  # one name with one id is one student, listed twice
-            namesakes[name.casefold()] = turn
-            students[identity] = name, number or str(turn) * (turn > 1)
-    return [
-        Student(f"{name} ({tag})" if tag and namesakes[name.casefold()] > 1 else name, identity)
-        for identity, (name, tag) in students.items()
-    ]
 
 
-def _rows(table: Table) -> Rows:
-    rows = {
-        number: {
-            column: unicodedata.normalize("NFC", re.sub(r"[^\S\t]+", " ", text)).replace("\t", "|")
-            for column, text in row.items()
-        }
-        for number, row in table.text_rows().items()
-    }
-    return {number: row for number, row in rows.items() if any(map(str.isalnum, "".join(row.values())))}
+def _plain_list(tab: Tab, path: PathLike, name_column: str | None, notes: list[str]) -> Iterator[_Entry]:
+    if name_column is not None or any(len(filled(cells)) > 1 for cells in tab.rows.values()):
+        fullest = max(map(filled, list(tab.rows.values())[:5]), key=len, default=[])
+        seen = ", ".join(cell.strip('"')[:30] for cell in fullest[:8])
+        if name_column is not None:
+            raise InputError(f"{path} has no column headed {name_column!r}; give --name-column one of: {seen}")
+        raise InputError(
+            f"{path} has several columns ({seen}) and none is headed Name; "
+            "choose one with --name-column HEADER, add that header, or list one name a line"
+        )
+    rows = {number: filled(cells) for number, cells in tab.rows.items()}
+    return _entries(tab._replace(rows=rows), Header(["Name"], [0]), path, notes)
 
 
-def _column(row: dict[int, str], headers: tuple[str, ...]) -> int:
-    columns = {re.sub(r"[\W_]", "", text).casefold(): column for column, text in reversed(row.items())}
-    return next((columns[header] for header in headers if header in columns), 0)
-
-
-def _name_columns(row: dict[int, str]) -> list[int]:
-    first, last, full = (_column(row, headers) for headers in (_FIRST_NAME, _LAST_NAME, _FULL_NAME))
-    given = first if first and last else full
-    return list(dict.fromkeys(filter(None, (given, last)))) if given else []
-
-
-def _header(rows: Rows) -> int:
-    """The row that heads the names, or 0. A title above it has fewer cells."""
-    top = list(rows)[:_HEADER_ROWS]
-    candidates = [number for number in top if _name_columns(rows[number])]
-    header = max(candidates, key=lambda number: len(rows[number]), default=0)
-    if not header or len(rows[header]) == 1:
-        return header
-    # "Student" down a column of roles heads nothing.
-    column = _name_columns(rows[header])[0]
-    repeats = (row.get(column) == rows[header][column] and row != rows[header] for row in rows.values())
-    return 0 if any(repeats) else header
-
-
-def _entries(rows: Rows, header: int, path: PathLike) -> list[tuple[str, str]]:
-    name_columns, id_columns = _name_columns(rows[header]), [_column(rows[header], (name,)) for name in _ID]
-    entries = []
-    for number, row in rows.items():
-        name = " ".join(row[column] for column in name_columns if column in row)
-        ids = [row[column].removesuffix(".0") for column in id_columns if not _NO_ID.fullmatch(row.get(column, ""))]
-        if number <= header or name.casefold() in _NOT_STUDENTS or _name_columns(row) == name_columns:
+def _entries(tab: Tab, header: Header, path: PathLike, notes: list[str]) -> Iterator[_Entry]:
+    id_columns, remembered = header.ids, header.remembered
+    seeding_columns = [column for column in id_columns if plain(header.titles[column]) in SEEDING_IDS]
+    for number, row in tab.rows.items():
+        if number == tab.header_row:
             continue
-        if name:
-            entries.append((name, ids[0] if ids else ""))
-        elif ids and len(row) > 1:
-            raise InputError(f"{path}: row {number} has an id and no name; fill in the name or delete the row")
-    return entries
+        cells = row + [""] * (len(header.titles) - len(row))
+        name, place = header.name_in(cells), tab.place(number)
+        ids = {column: cells[column].removesuffix(".0") for column in id_columns if not _NO_ID.fullmatch(cells[column])}
+        if reason := _why_no_student(tab, header, number, cells, bool(ids)):
+            notes.append(f"Skipped {place} of the roster ({', '.join(filled(cells))[:60]}): {reason}")
+            continue
+        _refuse_damage(name, [cells[column] for column in (*header.names, *ids)], f"{path}: {place}")
+        seeding_id = next((ids[column] for column in seeding_columns if column in ids), "")
+        columns = {header.titles[column]: ids.get(column, cells[column]) for column in remembered}
+        yield _Entry(tab.name, place, name, seeding_id, next(iter(ids.values()), ""), columns)
 
 
-def file_names(names: Iterable[str]) -> list[str]:
-    """A distinct workbook name for each, legal on every system."""
-    taken: set[str] = set()
-    files = []
-    for name in names:
-        legal = re.sub(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]', "_", name)
-        stem = legal.encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
-        stem = candidate = "_" * bool(_RESERVED.match(stem)) + stem
-        turn = 1
-        while candidate.casefold() in taken:
-            turn += 1
-            candidate = f"{stem} ({turn})"
-        taken.add(candidate.casefold())
-        files.append(f"{candidate}.xlsx")
-    return files
+def _why_no_student(tab: Tab, header: Header, number: int, cells: list[str], has_id: bool) -> str:
+    name = header.name_in(cells).casefold()
+    if number < tab.header_row:
+        return "it is above the header"
+    if tab.header and name == header.name_in(header.titles).casefold():
+        return "it repeats the header"
+    if not any(map(str.isalnum, name)) and not (has_id and len(filled(cells)) > 1):
+        return "it has no name"
+    if name in _LABELS and not has_id:
+        return "it is no student"
+    if name in _CANVAS_TEST_STUDENT and ("," in name or is_canvas(header.titles)):
+        return "it is Canvas's test student"
+    return ""
+
+
+def _refuse_damage(name: str, cells: list[str], where: str) -> None:
+    if not any(map(str.isalnum, name)) and not _ERROR_VALUE.fullmatch(name):
+        raise InputError(f"{where} has an id and no name; fill in the name or delete the row")
+    for cell in cells:
+        if _ERROR_VALUE.fullmatch(cell):
+            shown = "a formula with no stored value" if cell.startswith("=") else f"the error {cell}"
+            raise InputError(f"{where} holds {shown}; type the name or id there, or delete the row")
+        if _ROUNDED_ID.fullmatch(cell):
+            raise InputError(
+                f"{where} has the id {cell}, whose digits a spreadsheet has rounded away; "
+                "export the roster again, and use it without saving it"
+            )
+
+
+def _listed_once(entries: list[_Entry], path: PathLike, notes: list[str]) -> list[_Entry]:
+    """One name with one id is one student. Without ids, a name twice on one tab is two."""
+    kept: list[_Entry] = []
+    seen: dict[tuple[str, str], _Entry] = {}
+    for entry in entries:
+        first = seen.setdefault((entry.name.casefold(), entry.any_id.lstrip("0").casefold()), entry)
+        has_id = bool(entry.any_id.lstrip("0"))
+        if first is entry or (not has_id and first.tab == entry.tab):
+            kept.append(entry)
+            continue
+        ids, others = (Student(each.name, columns=each.columns).known_ids for each in (entry, first))
+        if not has_id or any(others.get(title, value) != value for title, value in ids.items()):
+            raise InputError(
+                f"{path}: {first.place} and {entry.place} may be one {entry.name} or two; "
+                "give each an id of their own, or delete one"
+            )
+        notes.append(f"Skipped {entry.place} of the roster ({entry.name}): it repeats {first.place}")
+    return kept
+
+
+def _students(entries: list[_Entry]) -> list[Student]:
+    namesakes = Counter(entry.name.casefold() for entry in entries)
+    turns, identities, names = Counter[str](), set[str](), set[str]()
+    students = []
+    for entry in entries:
+        turns[entry.name.casefold()] += 1
+        turn = turns[entry.name.casefold()]
+        identity = unused(f"{entry.name}\n{entry.seeding_id.lstrip('0') or turn}".casefold(), identities)
+        name = entry.name
+        if namesakes[name.casefold()] > 1 and (entry.any_id or turn > 1):
+            name = f"{name} ({entry.any_id or turn})"
+        students.append(Student(unused(name, names), identity, entry.columns))
+    return students
+
+
+def unused(text: str, taken: set[str]) -> str:
+    """The text, with a number if need be. It is added to `taken`, which holds no capitals."""
+    candidate, turn = text, 1
+    while candidate.casefold() in taken:
+        turn += 1
+        candidate = f"{text} ({turn})"
+    taken.add(candidate.casefold())
+    return candidate
+
+
+def _shared_ids(students: list[Student]) -> Iterator[str]:
+    owners: dict[tuple[str, str], Student] = {}
+    for student in students:
+        others = [owners.setdefault(known, student) for known in student.known_ids.items()]
+        if twin := next((other for other in others if other is not student), None):
+            yield f"{twin.name} and {student.name} share an id; mend the roster before you import their marks"

@@ -1,42 +1,48 @@
-"""Other ways to arrive at a stage: honest ones that earn credit, and classic mistakes that get named."""
+"""The honest ways to arrive at a stage, where they differ by more than a tolerance could allow.
 
-from collections.abc import Iterator
+A logarithm magnifies the rounding of a small probability, and cutting off adds up along a sum. One tolerance for all
+that would pass real errors, so each way of rounding is a route of its own.
+"""
+
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from sheetw2v.compare.recompute import Route
+from sheetw2v.base.arrays import Array, as_block
+from sheetw2v.classroom.rounding import cut_off, unit
+from sheetw2v.compare.recompute import Known, recompute
 from sheetw2v.engine import operations as op
 from sheetw2v.engine.frames import Axes
-from sheetw2v.engine.model import Axis, Variant
+from sheetw2v.engine.model import Variant, stages
+
+Shortening = Callable[[Array, int], Array]
+SHORTENINGS: tuple[Shortening, ...] = (np.round, cut_off)
 
 
-def honest_routes(stage: str, variant: Variant) -> Iterator[Route]:
+def loss_routes(
+    from_scores: list[Known], known: Mapping[str, Known], axes: Axes, decimals: int, shows_y_pred: bool = True
+) -> list[Known]:
     """The sheet takes the loss from the scores, but its note teaches -ln of the probabilities."""
-    if stage == "loss" and variant.objective == "softmax":
-        yield Route(lambda y, hot: -np.log(y[hot.argmax(axis=0)]).sum(), ("y_pred", variant.predicted))
-    elif stage == "loss":
-        yield Route(lambda y, labels: -np.log(op.BRANCH_TAKEN.value(y, labels)).sum(), ("y_pred", "labels"))
+    variant, own = axes.variant, known["y_pred"].values
+    unrounded = recompute(stages(variant)["y_pred"], known, axes).values
+    losses = set()
+    with np.errstate(all="ignore"):
+        habits = [shorten for shorten in SHORTENINGS if (shorten(unrounded, decimals) == own).all()] or SHORTENINGS
+        for shorten in habits:
+            for y_pred in (own, unrounded, shorten(own, decimals), shorten(unrounded, decimals)):
+                terms = -np.log(_of_the_truth(y_pred, known, variant))
+                losses |= {terms.sum(), shorten(terms, decimals).sum()}
+        # Probabilities that the student does not show may be off in their last digit.
+        slack = 0 if shows_y_pred else np.abs(unit(decimals) / _of_the_truth(own, known, variant)).sum()
+    routes = [Known.within(as_block(loss), slack) for loss in losses]
+    if variant.objective != "softmax":  # the scores give the same terms as the unrounded probabilities
+        return [Known.within(from_scores[0].values), *routes]
+    # The logarithm of the sum is rounded too, and then counts once for each predicted word.
+    slack = known[variant.predicted].values.shape[1] * unit(decimals)
+    return [*(Known.within(route.values, slack) for route in from_scores), *routes]
 
 
-def classic_mistakes(stage: str, axes: Axes) -> Iterator[tuple[str, Route]]:
-    """Apart from a stage whose every sign is flipped, which needs no route."""
-    context = len(axes[Axis.CONTEXT])
-    if stage in ("W1_new", "W2_new"):
-        operands = (stage[:2], "learning_rate", f"d{stage[:2]}")
-        name = "a flipped sign: the update is subtracted, not added"
-        yield name, Route(lambda W, rate, d: op.DESCEND.value(W, -rate, d), operands)
-        yield "the learning rate left out", Route(lambda W, rate, d: op.DESCEND.value(W, 1, d), operands)
-    name = "the updated W2 used for W1's gradient: use W2 from before the update"
-    if stage == "EH":
-        yield name, Route(op.MATRIX_DOT_VECTOR.value, ("W2_new", "EI"), mixes_signs=True)
-    if stage == "dW1":
-        yield name, Route(lambda w_t, W2, EI: op.OUTER.value(w_t, W2 @ EI), ("w_t", "W2_new", "EI"), mixes_signs=True)
-    if stage == "EI" and axes.variant == Variant("skipgram", "softmax"):
-        name = "a missing factor C: y_pred counts once for each context word"
-        yield name, Route(lambda y, hot: y - hot.sum(axis=1), ("y_pred", "context"))
-    if axes.variant.model == "cbow":
-        name = "a missing factor C: divide by the number of context words"
-        if stage == "h":
-            yield name, Route(lambda w_t, W1: context * (w_t @ W1), ("w_t", "W1"), mixes_signs=True)
-        if stage == "dW1":
-            yield name, Route(lambda w_t, EH: op.OUTER.value(context * w_t, EH), ("w_t", "EH"))
+def _of_the_truth(y_pred: Array, known: Mapping[str, Known], variant: Variant) -> Array:
+    if variant.objective == "softmax":
+        return np.asarray(y_pred[known[variant.predicted].values.argmax(axis=0)])
+    return np.asarray(op.BRANCH_TAKEN.value(y_pred, known["labels"].values))

@@ -1,188 +1,166 @@
-"""Marks one sheet against its key, with follow-through credit."""
+"""Goes through a student's answers stage by stage, and applies the rules to each."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from sheetw2v.base.arrays import Array
-from sheetw2v.classroom.keys import Key
-from sheetw2v.classroom.routes import classic_mistakes, honest_routes
-from sheetw2v.classroom.task import HALF_UNIT, as_shown, is_rounded, withheld, working_cells
-from sheetw2v.compare.recompute import Known, follow, reached, recompute
-from sheetw2v.engine.model import Stage, stages
+from sheetw2v.classroom.rounding import DECIMALS, FEWEST_DECIMALS, as_shown, has_at_most, stands_for, unit
+from sheetw2v.classroom.routes import SHORTENINGS, loss_routes
+from sheetw2v.classroom.rules import Attempt, has_one_number
+from sheetw2v.classroom.task import Task, is_rounded
+from sheetw2v.compare.recompute import Known, reached, recompute
+from sheetw2v.engine.model import Stage
 from sheetw2v.engine.operations import DESCEND
-from sheetw2v.errors import InputError
-from sheetw2v.reading.blocks import BlockId, Found
-from sheetw2v.reading.sheets import Sheet
 
+Numbers = Mapping[str, Array]  # by stage
 _NUDGE = 1e-3  # any small number will show what depends on a cell
 
 
-@dataclass
-class Answer:
-    """One asked stage. The masks are false outside `cells`."""
-
-    stage: str
-    found: Found
-    right_values: Array
-    cells: Array
-    credit: Array
-    carried: Array  # earned credit by following from an earlier slip
-    diagnosis: str = ""
-
-    @property
-    def score(self) -> int:
-        return int(self.credit.sum())
-
-    @property
-    def out_of(self) -> int:
-        return int(self.cells.sum())
-
-    @property
-    def lost(self) -> Array:
-        lost: Array = self.cells & ~self.credit
-        return lost
+class Judged(NamedTuple):
+    attempts: dict[str, Attempt]  # of the asked stages
+    own: dict[str, Known]  # the student's numbers, with blanks worked out from what is there
+    decimals: int  # to which most of the work was done
 
 
-@dataclass
-class Script:
-    """A marked sheet."""
+class _Trail(NamedTuple):
+    """What a stage passes on to those that are worked from it."""
 
-    key: Key
-    sheet: Sheet
-    answers: list[Answer]
-    changed_givens: dict[BlockId, Array]  # the key's number where a given was changed, and NaN elsewhere
-    remarks: list[str] = field(default_factory=list)  # for the lecturer
-
-    @property
-    def score(self) -> int:
-        return sum(answer.score for answer in self.answers)
-
-    @property
-    def out_of(self) -> int:
-        return sum(answer.out_of for answer in self.answers)
-
-    @property
-    def attempted(self) -> int:
-        return sum(int((answer.cells & ~np.isnan(answer.found.values)).sum()) for answer in self.answers)
-
-    @property
-    def first_mistake(self) -> dict[str, Any] | None:
-        for answer in self.answers:
-            for row, column in np.argwhere(answer.lost)[:1].tolist():
-                return {"stage": answer.stage, "cell": answer.found.address(row, column)}
-        return None
-
-    @property
-    def changed_cells(self) -> list[str]:
-        return [
-            self.sheet.blocks[block_id].address(*cell)
-            for block_id, givens in self.changed_givens.items()
-            for cell in np.argwhere(~np.isnan(givens))
-        ]
+    slips: Array
+    voids: Array
+    copies: Array
+    is_one_number: bool
 
 
-class _Marker:
-    def __init__(self, key: Key, sheet: Sheet) -> None:
-        self._key, self._sheet = key, sheet
-        self._axes, self._variant = key.sheet.axes, key.sheet.variant
-        self._values = {name: block.values for name, block in key.sheet.homes.items()}
-        self._right = as_shown(self._variant, self._values)
-        self._own = dict(self._right)  # the student's numbers, with blanks worked out from what is there
-        self._honest = dict(self._right)  # the right numbers, with all the rounding that honest work can gather
-        self._wrong: dict[str, Array] = {}
-        self._void: dict[str, Array] = {}  # blanks, and zeros that earned nothing
-        self._no_work: set[str] = set()  # filled with one number throughout, or worked from such a stage alone
+def judge(task: Task, right: Numbers, typed: Numbers, copied: Numbers | None = None) -> Judged:
+    """`copied` is true for each cell that holds a classmate's answer."""
+    return _Judge(task, right, typed, copied or {}).run()
 
-    def mark(self) -> Script:
-        hidden = withheld(self._variant, self._key.asked)
-        script = Script(self._key, self._sheet, [], self._changed_givens(hidden))
-        for stage in stages(self._variant).values():
-            if stage.name in hidden and (answer := self._work_through(stage)):
-                script.answers.append(answer)
-        for answer in script.answers:
-            answer.diagnosis = self._diagnose(answer)
-        return script
 
-    def _changed_givens(self, hidden: set[str]) -> dict[BlockId, Array]:
-        changes = {}
-        for block in self._sheet.blocks.values():
-            if block.id.section == "one_hot":
-                in_key = self._key.sheet.blocks.get(block.id)
-                right = Known.within(in_key.values) if in_key and in_key.values.shape == block.values.shape else None
-            else:
-                right = self._right.get(block.stage)
-            if right is None:
+class _Judge:
+    def __init__(self, task: Task, right: Numbers, typed: Numbers, copied: Numbers) -> None:
+        self._task, self._right, self._typed, self._copied = task, right, typed, copied
+        self._decimals = self._decimals_in(task.asked, DECIMALS)
+        self._exact = as_shown(task.variant, right, 0)
+        self._own = as_shown(task.variant, right, unit(self._decimals))
+        # The student's numbers again, with the stages that they do not show rounded, and cut off.
+        self._shortened = {shorten: dict(self._exact) for shorten in SHORTENINGS}
+        self._trails: dict[str, _Trail] = {}
+
+    def run(self) -> Judged:
+        attempts = {}
+        for name, stage in self._task.stages.items():
+            if name not in self._task.hidden:
                 continue
-            changed = ~right.allows(block.values)
-            if block.stage in hidden:
-                changed &= ~working_cells(self._sheet.stages[block.stage], self._axes, self._values)
-            if changed.any():
-                changes[block.id] = np.where(changed, right.values, np.nan)
-        return changes
+            expected = self._work_out(stage, self._own)
+            self._trails[name] = self._inherited(stage)
+            routes = [expected, *(Known(values, expected.slack) for values in self._from_shortened(stage))]
+            if name in self._task.asked:
+                decimals = self._decimals_in([name], self._decimals)
+                attempts[name] = self._attempt(stage, routes, decimals)
+                self._pass_on(name, attempts[name], decimals)
+        return Judged(attempts, self._own, self._decimals)
 
-    def _work_through(self, stage: Stage) -> Answer | None:
-        name, axes = stage.name, self._axes
-        rounding = HALF_UNIT if is_rounded(stage, self._variant) else 0
-        expected, honest = recompute(stage, self._own, axes), recompute(stage, self._honest, axes)
-        self._own[name] = Known(expected.values, expected.slack + rounding)
-        self._honest[name] = Known(honest.values, honest.slack + rounding)
-        # Asked of the right values, where no wrong zero can hide a dependence.
-        after_slip, after_void = (reached(stage, self._right, nudges, axes) for nudges in (self._wrong, self._void))
-        self._wrong[name], self._void[name] = after_slip * _NUDGE, after_void * _NUDGE
-        no_work = bool(self._no_work.intersection(stage.operands))
-        if name not in self._key.asked:
-            if no_work:
-                self._no_work.add(name)
-            return None
+    def _work_out(self, stage: Stage, known: dict[str, Known]) -> Known:
+        """The stage goes into `known` with a rounding of its own."""
+        result = recompute(stage, known, self._task.axes)
+        rounding = unit(self._decimals) if is_rounded(stage, self._task.variant) else 0
+        known[stage.name] = Known(result.values, result.slack + rounding)
+        return result
 
-        found, cells = self._answers_in(name), working_cells(stage, axes, self._values)
-        typed, right_values = found.values, self._values[name]
-        routes = [expected, *(follow(route, stage, self._own, axes) for route in honest_routes(name, self._variant))]
-        follows = np.any([route.allows(typed, HALF_UNIT) & np.isfinite(route.slack) for route in routes], axis=0)
-        # A slip may be one of copying, with the right number used from there on.
-        right = self._right[name].allows(typed) | (after_slip & self._honest[name].allows(typed))
-        # An update's counterpart of a zero is the weight copied unchanged.
-        idle = typed == (self._values[stage.operands[0]] if stage.operation is DESCEND else 0)
-        credit = cells & (right | (follows & (not no_work))) & ~(idle & after_void)
-        carried = credit & after_slip & ~right
+    @cached_property
+    def _honest(self) -> dict[str, Known]:
+        """The right numbers, with all the rounding that can gather on the way to each."""
+        known = as_shown(self._task.variant, self._right, unit(self._decimals))
+        hidden = (stage for stage in self._task.stages.values() if stage.name in self._task.hidden)
+        return {stage.name: self._work_out(stage, known) for stage in hidden}
 
-        filled = cells & ~np.isnan(typed)
-        own = self._own[name]
-        self._own[name] = Known(
-            np.where(filled, typed, np.where(cells, own.values, right_values)),
-            np.where(filled, HALF_UNIT, np.where(cells, own.slack, 0)),
+    def _from_shortened(self, stage: Stage) -> list[Array]:
+        """Nothing for an asked stage whose operands are all on the sheet."""
+        unseen = self._task.hidden.difference(self._task.asked)
+        if stage.name not in unseen and unseen.isdisjoint(stage.operands):
+            return []
+        results = []
+        for shorten, known in self._shortened.items():
+            results.append(recompute(stage, known, self._task.axes).values)
+            is_shortened = is_rounded(stage, self._task.variant) and stage.name in unseen
+            with np.errstate(all="ignore"):
+                known[stage.name] = Known.within(shorten(results[-1], self._decimals) if is_shortened else results[-1])
+        return results
+
+    def _idle(self, name: str) -> Array:
+        """An update's counterpart of a zero is the weight copied unchanged."""
+        stage = self._task.stages[name]
+        idle: Array = self._typed[name] == (self._right[stage.operands[0]] if stage.operation is DESCEND else 0)
+        return idle
+
+    def _decimals_in(self, names: list[str], otherwise: int) -> int:
+        """Three or four, by most of the answers that could have had more than three."""
+        is_short: list[bool] = []
+        for name in names:
+            telling = self._task.cells[name] & ~np.isnan(self._typed[name]) & ~self._idle(name)
+            telling &= ~has_at_most(self._right[name], FEWEST_DECIMALS)
+            is_short += has_at_most(self._typed[name][telling], FEWEST_DECIMALS).tolist()
+        if not is_short:
+            return otherwise
+        return FEWEST_DECIMALS if 2 * sum(is_short) > len(is_short) else DECIMALS
+
+    def _inherited(self, stage: Stage) -> _Trail:
+        trails = {name: self._trails[name] for name in stage.operands if name in self._trails}
+
+        def depending_on(cells: Numbers) -> Array:
+            # Asked of the right values, where no wrong zero can hide a dependence.
+            return reached(stage, self._exact, {name: mask * _NUDGE for name, mask in cells.items()}, self._task.axes)
+
+        inherited = _Trail(
+            slips=depending_on({name: trail.slips for name, trail in trails.items()}),
+            voids=depending_on({name: trail.voids for name, trail in trails.items()}),
+            copies=depending_on({name: trail.copies for name, trail in trails.items()}),
+            is_one_number=any(trail.is_one_number for trail in trails.values()),
         )
-        void = cells & ~credit & (np.nan_to_num(typed) == 0)
-        self._wrong[name], self._void[name] = (cells & (~credit | after_slip)) * _NUDGE, void * _NUDGE
-        if ((filled & ~credit).sum() > 1 and np.ptp(typed[filled]) == 0) or (no_work and not filled.any()):
-            self._no_work.add(name)
-        return Answer(name, found, right_values, cells, credit, carried)
-
-    def _answers_in(self, name: str) -> Found:
-        found, in_key = self._sheet.homes.get(name), self._key.sheet.homes[name]
-        if found is None or found.section != in_key.section:
-            raise InputError(
-                f"{self._sheet.path} has lost the caption, shape or name of {name}; put it back as in the hand-out"
+        if stage.name == "loss" and (y_pred := self._trails.get("y_pred")):  # it may be worked from either
+            return inherited._replace(
+                copies=inherited.copies | y_pred.copies.any(),
+                is_one_number=inherited.is_one_number or y_pred.is_one_number,
             )
-        self._sheet.refuse_faults(found, errors_too=False)
-        return found
+        return inherited
 
-    def _diagnose(self, answer: Answer) -> str:
-        stage, typed = stages(self._variant)[answer.stage], answer.found.values
-        filled = answer.cells & ~np.isnan(typed)
-        expected = recompute(stage, self._own, self._axes)
-        # Only a cell that departs from the right method can show which wrong one was used.
-        if stage.name in self._no_work or expected.allows(typed, HALF_UNIT)[answer.lost & filled].all():
-            return ""
-        if Known(-expected.values, expected.slack).allows(typed, HALF_UNIT)[answer.lost & filled].all():
-            return "a flipped sign"
-        for mistake, route in classic_mistakes(stage.name, self._axes):
-            if follow(route, stage, self._own, self._axes).allows(typed, HALF_UNIT)[filled].all():
-                return mistake
-        return ""
+    def _attempt(self, stage: Stage, routes: list[Known], decimals: int) -> Attempt:
+        typed, idle, inherited = self._typed[stage.name], self._idle(stage.name), self._trails[stage.name]
+        # A number shows its own precision, but a zero or an unchanged weight has that of those around it.
+        units = np.where(has_at_most(typed, FEWEST_DECIMALS), unit(FEWEST_DECIMALS), unit(DECIMALS))
+        units[idle] = unit(decimals)
+        if stage.name == "loss":
+            routes = loss_routes(routes, self._own, self._task.axes, self._decimals, "y_pred" in self._task.asked)
+        return Attempt(
+            cells=self._task.cells[stage.name],
+            typed=typed,
+            meant=stands_for(typed, units),
+            idle=idle,
+            is_update=stage.operation is DESCEND,
+            in_key=self._right[stage.name],
+            from_right_cells=self._honest[stage.name] if inherited.slips.any() else self._exact[stage.name],
+            from_own_cells=routes,
+            after_slip=inherited.slips,
+            after_void=inherited.voids,
+            after_one_number=inherited.is_one_number,
+            from_classmate=inherited.copies | self._copied.get(stage.name, False),
+        )
 
-
-def score(key: Key, sheet: Sheet) -> Script:
-    return _Marker(key, sheet).mark()
+    def _pass_on(self, name: str, attempt: Attempt, decimals: int) -> None:
+        cells, filled, worked_out = attempt.cells, attempt.filled, self._own[name]
+        self._own[name] = Known(
+            np.where(filled, attempt.typed, np.where(cells, worked_out.values, attempt.in_key)),
+            np.where(filled, unit(decimals), np.where(cells, worked_out.slack, 0)),
+        )
+        for known in self._shortened.values():
+            known[name] = Known.within(self._own[name].values)
+        lost = cells & ~attempt.credit
+        self._trails[name] = _Trail(
+            slips=lost | (cells & attempt.after_slip),
+            voids=lost & (np.nan_to_num(attempt.typed) == 0),
+            copies=lost & attempt.from_classmate,
+            is_one_number=has_one_number(attempt) or (attempt.after_one_number and not filled.any()),
+        )
