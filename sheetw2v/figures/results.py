@@ -112,9 +112,9 @@ class _Results:
         slide, word_map = self._slide("map"), self._learnt.map
         ids = [self._ids[word] for word in self._words]
         old, new = (cosines(vectors[ids], vectors[ids]) for vectors in (self._learnt.starting_vectors, self._trained))
-        # Of the words and their nearest, the pair that gained most: two words may start close by chance.
+        # Of the words that are each other's nearest, the pair that gained most: two may start close by chance.
         nearest = np.where(np.eye(len(ids)), -np.inf, new).argmax(axis=1).tolist()
-        one, other = max(enumerate(nearest), key=lambda pair: new[pair] - old[pair])
+        one, other = max(enumerate(nearest), key=lambda pair: (nearest[pair[1]] == pair[0], new[pair] - old[pair]))
         pair = list(dict.fromkeys((self._words[one], self._words[other])))
         half = BODY._replace(width=BODY.width / 2 - 8)
         right = half._replace(x=BODY.right - half.width)
@@ -200,7 +200,8 @@ class _Results:
         self._draw_parallelogram(slide, half._replace(y=half.y + 6, height=half.height - 8), analogy, best)
         answer = (f"cosine({a} − {b} + {c}, {self._name(best)}) = ", nearness[0])
         slide.worked(answer, ("the best cosine is ", nearness[0]))
-        slide.finding((f"Apart from the three words themselves, the nearest is “{self._name(best)}”.",))
+        found = f"Apart from the three words themselves, the nearest is “{self._name(best)}”."
+        slide.finding((f"The map is flattened, so trust the cosines. {found}",), (found,))
         return slide.finish()
 
     def _draw_parallelogram(self, slide: Slide, box: Box, analogy: Analogy, answer: str) -> None:
