@@ -70,10 +70,10 @@ def test_any_words_stay_in_their_boxes(text):
 
 
 def test_the_numbers_after_an_arabic_word_keep_their_order():
-    figure = named(lesson(ARABIC)[1], "y_pred")
+    figure = named(lesson(ARABIC)[1], "W1_new")
     (worked,), ((_, _, words),) = figure.parts("worked"), pdf_pages(pdf_bytes([figure], THEME))
     line = sorted((box.x, word) for word, box in words if worked.box.y < box.centre[1] < worked.box.bottom)
-    assert " ".join(word for _, word in line).endswith(worked.text.partition("]")[2])
+    assert " ".join(word for _, word in line).endswith(worked.text.partition(", ")[2])
 
 
 def test_words_are_never_markup():
