@@ -1,8 +1,10 @@
 """Verdicts and reports."""
 
 import json
+from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from hypothesis import given, settings
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 from strict_package import check_package
 from support import (
     ORIGINAL,
+    ROOT,
     SENTENCE,
     STORY,
     VARIANTS,
@@ -26,6 +29,7 @@ from support import (
 from sheetw2v import diff, train
 from sheetw2v.reading.sheets import read_sheets
 
+STORED = ROOT / "tests" / "stored" / "1"
 ERRATA = ["M44", "M49", "O105", "W160", "AG160"]
 OURS = ["M44", "M49", "P107", "M205", "M219"]  # the same cells in our workbook
 
@@ -153,3 +157,96 @@ def test_the_command_prints_json_and_writes_a_coloured_workbook(command, book):
     check_package("report.xlsx")
     sheet = openpyxl.load_workbook("report.xlsx").worksheets[0]
     assert sheet["O75"].value == "-1.359 (-1.369)" and sheet["O75"].fill.fgColor != sheet["O74"].fill.fgColor
+
+
+def test_with_one_file_another_text_is_told_that_the_other_side_is_the_original():
+    train("the cat sat").to_excel("cat.xlsx")
+    first, *_, last = diff("cat.xlsx").notes
+    assert "'the' at" in first and "'natural' at C29 in the original" in first and "Derek Chia's original" in last
+
+
+def test_small_numbers_are_held_to_their_own_size():
+    words = 1500
+    train(" ".join(f"w{number}" for number in range(words)), vector_size=1, epochs=1).to_excel("many.xlsx")
+    sheet = read_sheets("many.xlsx")[1]
+    rows = [
+        [row.get(column, "") for column in range(1, max(row, default=0) + 1)]
+        for row in map(defaultdict(dict, sheet.table.text_rows()).__getitem__, range(1, sheet.table.last_row + 1))
+    ]
+    for word in range(words):
+        row, column = sheet.homes["y_pred"].cell(word, 0)
+        rows[row - 1][column - 1] = 1 / words
+    result = diff(write_rows("flat.tsv", rows), "many.xlsx")
+    assert result.first_difference["stage"] == "y_pred" and result.counts["different"] > 0.8 * words
+
+
+def test_starting_weights_that_are_all_tiny_can_still_differ():
+    for seed in (1, 2):
+        W1, W2 = np.random.default_rng(seed).uniform(-1e-4, 1e-4, (2, 3, 3))
+        train("a b c", vector_size=3, weights=(W1, W2), epochs=1).to_excel(f"{seed}.xlsx")
+    assert diff("1.xlsx", "2.xlsx").first_difference["stage"] == "W1"
+
+
+def displayed(path):
+    return [list(row) for row in openpyxl.load_workbook(path, data_only=True).worksheets[0].values]
+
+
+@pytest.mark.parametrize("path", ["book.xlsx", STORED / "skipgram-softmax.xlsx"])
+def test_two_words_swapped_in_any_list_beside_or_above_a_block_differ(book, path):
+    clean, (sheet, *_) = displayed(path), read_sheets(path).values()
+    words = [word.value for word in sheet.outline.words]
+    lists = [
+        (cell.down(), cell.down(2))
+        for cell in sheet.table.find("Token")
+        if sheet.table.text(cell.down(len(words))) == words[-1]
+    ]
+    if sheet.outline.names_its_stages:
+        lists.append(tuple(sheet.homes["W2"].cell(0, column).down(-1) for column in (0, 1)))
+    assert len(lists) > 3
+    for (row, column), (other_row, other_column) in lists:
+        rows = [list(line) for line in clean]
+        rows[row - 1][column - 1], rows[other_row - 1][other_column - 1] = words[1], words[0]
+        swapped = write_rows("swapped.tsv", rows)
+        assert diff(swapped, path).first_difference["value"] == words[1], (row, column)
+    assert diff(path, swapped).first_difference["other_value"] == words[1] and diff(swapped, swapped).agree
+
+
+@pytest.mark.parametrize("lines_cleared", [[2], [1, 2]])
+def test_a_stage_that_can_no_longer_be_told_does_not_agree(book, lines_cleared):
+    rows, last = displayed(book), read_sheets(book)[1].homes["u"].cell(8, 0)
+    for below in lines_cleared:  # its shape and its name
+        rows[last.row + below - 1][last.column - 1] = None
+    result = diff(write_rows("a.tsv", rows), book)
+    assert not result.agree and (result.first_difference["stage"], result.first_difference["verdict"]) == (
+        "u",
+        "missing",
+    )
+
+
+def test_long_texts_without_a_fingerprint_are_told_apart_by_their_first_loss():
+    opening = " ".join(f"w{number % 7}" for number in range(60))
+    for name, text in (("a", f"{opening} w1 w2"), ("b", f"{opening} w2 w1")):
+        train(text, vector_size=2, epochs=1).to_excel(f"{name}.xlsx")
+        book = openpyxl.load_workbook(f"{name}.xlsx", data_only=True)
+        book.worksheets[0][under(f"{name}.xlsx", "Text fingerprint", down=0)] = None
+        book.save(f"{name}-bare.xlsx")
+    assert str(diff("a-bare.xlsx", "b-bare.xlsx")).startswith("The corpus differs")
+    same = diff("a-bare.xlsx", "a.xlsx")
+    assert same.agree and "the words after the windows that a-bare.xlsx draws" in same.not_compared[0]
+
+
+def test_a_classic_mistake_in_a_walkthrough_is_named(book):
+    step, EH = train(SENTENCE, epochs=1).step(1), read_sheets(book)[1].homes["EH"]
+    typed = step["W2_new"].to_numpy() @ step["EI"].to_numpy()[:, 0]
+    slipped = recalculated(book, {EH.address(row, 0): value for row, value in enumerate(typed.tolist())})
+    assert diff(slipped, book).cause == diff(book, slipped).cause and "the updated W2" in diff(slipped, book).cause
+
+
+def test_a_long_diff_shows_its_progress_on_a_terminal_only(book, capsys, monkeypatch):
+    monkeypatch.setattr("sheetw2v.compare.sources._QUICK_BYTES", 0)
+    monkeypatch.setattr("sheetw2v.base.progress._QUIET_SECONDS", 0)
+    diff(book, book)
+    assert not capsys.readouterr().err
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    diff(book, book)
+    assert f"/{2 * book.stat().st_size // 1000} " in capsys.readouterr().err

@@ -9,13 +9,19 @@ from sheetw2v.compare.diff import diff
 _EXAMPLES = """\
 examples:
   sheetw2v diff outputs/corpus.xlsx
-  sheetw2v diff mine.ods theirs.csv -o coloured.xlsx"""
+  sheetw2v diff mine.ods theirs.csv -o coloured.xlsx
+  sheetw2v diff mine.npz walkthrough.xlsx       arrays saved under the stages' names
+  sheetw2v diff my-sheet.xlsx walkthrough.xlsx  any layout: stages are found by their numbers"""
 
 
 def parser() -> Parser:
-    parser = Parser("diff", "Compare two walkthroughs and name the first stage that goes wrong.", _EXAMPLES)
+    parser = Parser(
+        "diff",
+        "Compare a walkthrough with another, or with your own work, and name the first wrong stage.",
+        _EXAMPLES,
+    )
     add = parser.add_argument
-    add("sheet", metavar="SHEET", help=".xlsx, .xls, .ods, .csv, .tsv or .txt")
+    add("sheet", metavar="SHEET", help=".xlsx, .xls, .ods, .csv, .tsv, .txt or .npz")
     add("other", metavar="OTHER", nargs="?", help="default: Derek Chia's original sheet")
     add("--json", action="store_true", help="print JSON in place of the report")
     add("-o", "--output", metavar="FILE", help="write a workbook coloured by verdict")

@@ -1,26 +1,37 @@
 """Redraws a sheet that was read, at its own addresses, with a colour and a remark on its cells."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sheetw2v.base.arrays import Array
+from sheetw2v.compare.number_index import Place
+from sheetw2v.compare.verdicts import VERDICTS
 from sheetw2v.grid.grid import Block, Grid, Highlight
 from sheetw2v.reading import captions
 from sheetw2v.reading.blocks import BlockId, Found
 from sheetw2v.reading.precision import usual_decimals
 from sheetw2v.reading.sheets import Sheet
-from sheetw2v.reading.table import NO_VALUE, Cell
+from sheetw2v.reading.table import NO_VALUE, Cell, Table
 
 _NUMBER_FORMATS = {3: "value", 5: "precise"}
 _LONGEST_CAPTION = 24
 _LONGEST_NOTE = 200
+_LONGEST_TAB_NAME = 31
 
 
 class Marks(NamedTuple):
     roles: Array  # a theme role for each cell, or ""
     beside: Array  # a number to show in brackets, or NaN
+
+
+def roles_of(verdicts: Array) -> Array:
+    """Each verdict has the theme role of its name. A cell without one has none."""
+    roles: Array = np.array([*VERDICTS, ""], dtype=object)[verdicts]
+    return roles
 
 
 def annotated(sheet: Sheet, marks: Mapping[BlockId, Marks], decimals: int, number_format: str = "") -> Grid:
@@ -33,7 +44,7 @@ def annotated(sheet: Sheet, marks: Mapping[BlockId, Marks], decimals: int, numbe
             covered.update(cells)
             usual = usual_decimals(block, sheet.stages[block.stage], sheet.variant)
             role = (number_format or _NUMBER_FORMATS[usual]) if usual else ""
-            _draw(grid, sheet, role, block, marks.get(block.id), decimals)
+            _draw(grid, sheet.table, role, block, marks.get(block.id), decimals)
     _copy_texts(grid, sheet, covered)
     grid.page_starts = [cell.row for cell in sheet.outline.headings.values()]
     return grid
@@ -62,10 +73,10 @@ def _text_role(text: str, cell: Cell, is_heading: bool, words: set[str], covered
     return "caption" if cell.down() in covered else ""
 
 
-def _draw(grid: Grid, sheet: Sheet, number_format: str, block: Found, marks: Marks | None, decimals: int) -> None:
+def _draw(grid: Grid, table: Table, number_format: str, block: Found, marks: Marks | None, decimals: int) -> None:
     values = block.values.astype(object)
     for row, column in np.argwhere(np.isnan(block.values)).tolist():
-        values[row, column] = sheet.table.text(block.cell(row, column)).removeprefix(NO_VALUE) or None
+        values[row, column] = table.text(block.cell(row, column)).removeprefix(NO_VALUE) or None
     if marks:
         remarked = ~np.isnan(marks.beside)
         pairs = zip(values[remarked].tolist(), marks.beside[remarked].tolist(), strict=True)
@@ -78,6 +89,32 @@ def _draw(grid: Grid, sheet: Sheet, number_format: str, block: Found, marks: Mar
             part.highlights = [Highlight(roles == role, role) for role in sorted(set(roles.flat) - {""})]
         grid.blocks.append(part)
         grid.frames += part.parts
+
+
+def annotated_tabs(marks: Sequence[tuple[Place, Marks]], decimals: int) -> list[Grid]:
+    """Each tab that has a marked place, in a layout that we know nothing of."""
+    grids: list[Grid] = []
+    for table in dict.fromkeys(place.table for place, _ in marks):
+        grid = Grid(_tab_name(table.name, len(grids) + 1))
+        covered: set[tuple[int, int]] = set()
+        for place, part in marks:
+            if place.table is table and covered.isdisjoint(cells := list(product(place.rows, place.columns))):
+                covered.update(cells)
+                rows, columns = np.array(place.rows), np.array(place.columns)
+                values, written = (array.T if place.turned else array for array in table.block(rows, columns))
+                block = Found(BlockId(""), "", rows, columns, place.turned, values, written, np.zeros(values.shape))
+                _draw(grid, table, _NUMBER_FORMATS[decimals], block, part, decimals)
+        for cell in table.filled():
+            text = table.text(cell) if (number := table.number(cell)) is None else _shown(number, decimals)
+            if cell not in covered and text != NO_VALUE:
+                grid.label(*cell, " ".join(text.split())[:_LONGEST_NOTE], "left" if number is None else "")
+        grids.append(grid)
+    return grids
+
+
+def _tab_name(name: str, number: int) -> str:
+    """Numbered, so that none can be another's or the summary's, and without what Excel refuses in one."""
+    return re.sub(r"[^\w .-]", "", f"{number} {name}")[:_LONGEST_TAB_NAME].strip()
 
 
 def _shown(value: float | str | None, decimals: int) -> str:

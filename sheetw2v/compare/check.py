@@ -13,9 +13,9 @@ from sheetw2v.compare.mistakes import OtherWindow
 from sheetw2v.compare.records import Record, indexed, word_at
 from sheetw2v.compare.report import Report, StageLine
 from sheetw2v.compare.verdicts import DIFFERENT, ROUNDING, VERDICTS
-from sheetw2v.compare.work import Work, work_from
+from sheetw2v.compare.work import Work, checkable, work_from
 from sheetw2v.engine.frames import RecordedStep
-from sheetw2v.engine.model import Kind, Variant, stages
+from sheetw2v.engine.model import stages
 from sheetw2v.engine.training_run import TrainingRun
 from sheetw2v.errors import InputError
 
@@ -47,11 +47,6 @@ def check_step(
         return Report(recorded.number, lines, first, None, False, outcome.notes)
     first = _first_difference(outcome, work, right, recorded.number)
     return Report(recorded.number, lines, first, outcome.cause, outcome.is_convention, outcome.notes)
-
-
-def checkable(variant: Variant) -> list[str]:
-    """A working stage, such as exp(u - max), is our own way to another, and a right program need not have it."""
-    return [name for name, stage in stages(variant).items() if stage.kind is not Kind.WORKING]
 
 
 def _other_windows(run: TrainingRun, window: int) -> Iterator[OtherWindow]:

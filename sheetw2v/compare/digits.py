@@ -6,6 +6,7 @@ from sheetw2v.base.arrays import Array
 
 SINGLE = float(np.finfo(np.float32).eps)
 _MOST_DECIMALS = 10  # with more, the rounding is lost in floating point's own
+FULL = _MOST_DECIMALS + 1
 _MOST_DIGITS = 9
 _SAMPLE = 64  # numbers that are tried first, to spare a pass over a large matrix for each count of decimals
 
@@ -14,6 +15,19 @@ def is_single(values: Array) -> bool:
     """Whether float32 holds these exactly, as it does after `tolist` or `item`."""
     with np.errstate(over="ignore"):
         return np.array_equal(values.astype(np.float32), values, equal_nan=True)
+
+
+def decimals_of(values: Array) -> Array:
+    """How many decimals each number has, up to FULL."""
+    decimals = np.full(values.shape, FULL)
+    with np.errstate(over="ignore", invalid="ignore"):
+        room = 1e-14 * np.abs(values)
+        for count in reversed(range(FULL)):
+            is_round = np.abs(values.round(count) - values) <= room
+            if not is_round.any():
+                break
+            decimals[is_round] = count
+    return decimals
 
 
 def half_units(values: Array) -> Array | None:

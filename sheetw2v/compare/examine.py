@@ -10,6 +10,7 @@ from sheetw2v.compare.digits import SINGLE, is_single
 from sheetw2v.compare.hints import hints
 from sheetw2v.compare.methods import Cause, Method
 from sheetw2v.compare.mistakes import OtherWindow
+from sheetw2v.compare.recompute import Known
 from sheetw2v.compare.search import Finding, findings
 from sheetw2v.compare.trial import Terms, Trial
 from sheetw2v.compare.verdicts import DIFFERENT, EQUAL, FOLLOWS, ROUNDING
@@ -85,13 +86,15 @@ def _examined(
         found[0] = transposed
         stages = [_as_it_stands(stage) if stage.name == transposed.stage else stage for stage in stages]
         stages = [_following(stage) if stage.name == unsound[0] else stage for stage in stages]
-    return Examination(stages, found, list(_notes(stages, found, terms.work, right)))
+    return Examination(stages, found, list(dict.fromkeys(_notes(stages, found, terms.work, right))))
 
 
 def _stage(name: str, against_right: Trial, slips: Array | None) -> Examined:
     judged = against_right.judge(name)
     right = as_block(against_right.method.value(name))
-    verdicts = np.where(judged.slips, FOLLOWS, ROUNDING if judged.follows_shown else EQUAL)
+    verdicts = np.where(judged.slips, FOLLOWS, EQUAL)
+    if judged.follows_shown and judged.reading:
+        verdicts[~Known.within(right).allows(judged.reading.values, judged.reading.half_units)] = ROUNDING
     if slips is not None:
         verdicts[slips if slips.shape == verdicts.shape and (slips & judged.slips).any() else judged.slips] = DIFFERENT
     if judged.reading is None:

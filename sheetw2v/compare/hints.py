@@ -7,6 +7,7 @@ import numpy as np
 from sheetw2v.base.arrays import Array, as_block
 from sheetw2v.compare.methods import Method
 from sheetw2v.compare.recompute import Known
+from sheetw2v.compare.records import MAIN_STAGES
 from sheetw2v.compare.search import Finding
 from sheetw2v.compare.work import Reading, Work
 
@@ -28,7 +29,7 @@ def hints(finding: Finding, work: Work, right: Method) -> Iterator[str]:
         yield f"Your {name} looks as if it came from other starting weights, or from another step. {_SAME_START}"
     elif right.variant.objective == "negative" and (draws := _other_draws(name, reading, work, right)):
         yield draws
-    elif before := _not_given_before(name, work):
+    elif before := _not_given_before(name, work, right):
         yield f"To narrow it down, add earlier stages: {', '.join(before)}."
 
 
@@ -74,10 +75,9 @@ def _other_draws(name: str, reading: Reading, work: Work, right: Method) -> str:
     return ""
 
 
-def _not_given_before(name: str, work: Work) -> list[str]:
+def _not_given_before(name: str, work: Work, right: Method) -> list[str]:
     """The main stages between this one and the last that was handed in."""
-    main = ["h", "u", "y_pred", "EI", "dW2", "EH", "dW1", "W1_new", "W2_new"]
-    place = main.index(name) if name in main else {"diffs": 3, "loss": 3}.get(name, 0)
-    before = [stage for stage in main[:place] if not stage.endswith("_new")]
+    order = list(right.stages)
+    before = [stage for stage in order[: order.index(name)] if stage in MAIN_STAGES and not stage.startswith("W")]
     last_given = max((place for place, stage in enumerate(before) if stage in work), default=-1)
     return before[last_given + 1 :]

@@ -1,9 +1,13 @@
 """One cell that differs, as `check` and `diff` report it."""
 
+import math
 from typing import Any, NamedTuple
 
 from sheetw2v.engine.frames import Axes
 from sheetw2v.engine.model import Axis, Stage
+
+# Every way of working a step has these. A sheet may do without the others.
+MAIN_STAGES = ("W1", "h", "W2", "u", "y_pred", "EI", "dW2", "EH", "dW1", "W1_new", "W2_new")
 
 
 class Record(NamedTuple):
@@ -17,6 +21,15 @@ class Record(NamedTuple):
     value: Any
     other_value: Any
     verdict: str
+
+    def swapped(self) -> "Record":
+        """As seen from the other side."""
+        return self._replace(cell=self.other_cell, other_cell=self.cell, value=self.other_value, other_value=self.value)
+
+
+def number_or_none(value: float) -> float | None:
+    """JSON has no NaN and no infinity."""
+    return float(value) if math.isfinite(value) else None
 
 
 def word_at(stage: Stage, axes: Axes, row: int, column: int) -> str | None:

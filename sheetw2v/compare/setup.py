@@ -1,11 +1,16 @@
 """Differences of corpus or settings, after which comparing cells would say nothing."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
+from sheetw2v.compare.recompute import NOISE
+from sheetw2v.compare.sources import Source
 from sheetw2v.engine.model import public_name
+from sheetw2v.reading import captions
 from sheetw2v.reading.blocks import Found
+from sheetw2v.reading.losses import first_epoch_loss
 from sheetw2v.reading.outline import Fact, Outline
 from sheetw2v.reading.sheets import Sheet
 from sheetw2v.reading.table import normal
@@ -18,6 +23,14 @@ class Mismatch(NamedTuple):
     subject: str
     ours: Fact
     theirs: Fact
+
+    def described(self, our_name: str, their_name: str) -> str:
+        sides = (
+            f"{fact.value!r}{f' at {fact.cell.address}' if fact.cell else ''} in {name}"
+            for fact, name in ((self.ours, our_name), (self.theirs, their_name))
+        )
+        opening = "The corpus differs" if self.stage == "corpus" else "The settings differ"
+        return f"{opening}: {self.subject} is {' against '.join(sides)}."
 
 
 def mismatches(ours: Sheet, theirs: Sheet) -> list[Mismatch]:
@@ -87,6 +100,25 @@ def _corpus(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
         elif spelling(words[0].value) != spelling(words[1].value):
             yield Mismatch("corpus", f"window #{number}", *words)
     yield from _unequal("corpus", "the fingerprint of the whole text", ours.fingerprint, theirs.fingerprint)
+
+
+def shows_whole_text(outline: Outline) -> bool:
+    """By drawing every window or by its fingerprint. An export that ends too early to say counts as whole."""
+    is_drawn = (outline.window_count.value or 0) <= len(outline.windows)
+    return is_drawn or outline.fingerprint.value is not None
+
+
+def later_text(ours: Source, theirs: Source) -> list[Mismatch]:
+    """For workbooks whose steps agree. Where one has no fingerprint, the first epoch's loss rests on every word."""
+    sheets = [source.sheets.get(1) for source in (ours, theirs)]
+    # Given weights may come from a sheet that was edited after its losses were stored.
+    seeded = [sheet for sheet in sheets if sheet and sheet.table.find(captions.SEEDED)]
+    if len(seeded) < 2 or all(shows_whole_text(sheet.outline) for sheet in seeded):
+        return []
+    mine, other = first_epoch_loss(ours.tables), first_epoch_loss(theirs.tables)
+    if None in (mine.value, other.value) or math.isclose(mine.value, other.value, rel_tol=NOISE):
+        return []
+    return [Mismatch("corpus", "the drawn windows are the same, but the loss of the whole first epoch", mine, other)]
 
 
 def _widest(outline: Outline) -> int:

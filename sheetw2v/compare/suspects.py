@@ -13,6 +13,7 @@ from sheetw2v.compare.windows import Window
 
 _FEW_WORDS = 12  # so few that all are tried
 _GUESSES = 3  # from each stage
+_LONGEST_PATH = 25  # of the tree, but for freak counts
 
 
 def suspected_targets(method: Method, window: Window, theirs: Mapping[str, Array]) -> list[int]:
@@ -93,10 +94,8 @@ def _predicted(method: Method, window: Window, theirs: dict[str, Array]) -> list
         theirs.setdefault("EH", w_t @ theirs["dW1"] / (w_t @ w_t))
 
     if objective == "hierarchical":
-        if "EI" in theirs:  # a node is made before its parent, so the path ends at its lowest
-            sizes = np.abs(theirs["EI"])
-            words += window.tree.children[int((sizes > 1e-3 * sizes.max()).argmax())]
-        return words
+        nodes = np.argsort(-np.abs(theirs["EI"]))[:_LONGEST_PATH].tolist() if "EI" in theirs else []
+        return words + [child for node in nodes if theirs["EI"][node] for child in window.tree.children[node]]
     if "EI" in theirs:
         words += _lowest(theirs["EI"])
     if "picks" in theirs:

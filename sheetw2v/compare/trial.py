@@ -4,7 +4,8 @@ People who round go on in one of two ways: from the hidden digits, as a program 
 on paper. A stage is sound if it follows in either way.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -69,29 +70,51 @@ class Trial:
             self._judged[name] = self._best_reading(name)
         return self._judged[name]
 
+    def expected(self, name: str) -> Known:
+        """What a stage should be, going by the work's earlier ones."""
+        return self._worked_out(name, self.method.route(name), self._hidden)
+
+    def expected_from_shown(self, name: str) -> Known:
+        return self._worked_out(name, self.method.route(name), self._shown)
+
     def _best_reading(self, name: str) -> Judged:
         stage, method = self.method.stages[name], self.method
-        usual = self._worked_out(name, method.route(name), self._hidden)
+        usual = self.expected(name)
         readings = list(self.terms.work[name].readings(stage, method.axes.shape(stage)))
-        outcomes = [Judged(reading, usual, self._slips(reading, usual)) for reading in readings]
-        if not outcomes:
+        if not readings:
             return Judged(None, usual, np.ones(usual.values.shape, dtype=bool))
-        best = min(outcomes, key=_badness)
-        if best.is_sound:
-            return best
-
-        others = [] if name in method.routes else list(other_routes(name, method.variant))
-        for other in others:
-            expected = self._worked_out(name, other, self._hidden)
-            if any(not self._slips(reading, expected).any() for reading in readings):
-                return Judged(best.reading, expected, np.zeros_like(best.slips))
-        if any(entry.half_units.any() for entry in self.terms.work.values()):
-            for route in (method.route(name), *others):
-                expected = self._worked_out(name, route, self._shown)
-                for reading in readings:
-                    if not self._slips(reading, self._capped(expected, reading)).any():
-                        return Judged(reading, expected, np.zeros_like(best.slips), follows_shown=True)
+        best = min((Judged(reading, usual, self._slips(reading, usual)) for reading in readings), key=_badness)
+        for judged in () if best.is_sound else self._other_ways(name, readings):
+            if judged.is_sound:
+                return judged
+            if judged.reading is best.reading and judged.slips.sum() < best.slips.sum():
+                best = best._replace(slips=judged.slips)
         return best
+
+    def _other_ways(self, name: str, readings: list[Reading]) -> Iterator[Judged]:
+        """By another right route, and then from rounded numbers."""
+        method = self.method
+        routes = [] if name in method.routes else list(other_routes(name, method.variant))
+        for route in routes:
+            expected = self._worked_out(name, route, self._hidden)
+            yield from (Judged(reading, expected, self._slips(reading, expected)) for reading in readings)
+        for expected in self._from_rounded(name, [method.route(name), *routes]):
+            for reading in readings:
+                slips = self._slips(reading, self._capped(expected, reading))
+                yield Judged(reading, expected, slips, follows_shown=True)
+
+    def _from_rounded(self, name: str, routes: list[Route | None]) -> Iterator[Known]:
+        if any(entry.half_units.any() for entry in self.terms.work.values()):
+            yield from (self._worked_out(name, route, self._shown) for route in routes)
+        if self._with_finer_weights and name not in self._with_finer_weights.terms.given_slack:
+            yield self._with_finer_weights.expected(name)
+
+    @cached_property
+    def _with_finer_weights(self) -> "Trial | None":
+        """A step that was set up from printed weights lacks the hidden digits that the work went on from."""
+        work = self.terms.work
+        slack = {name: work[name].half_units for name in ("W1", "W2") if name in work and work[name].half_units.any()}
+        return Trial(self.method, self.terms._replace(given_slack=slack), carried=()) if slack else None
 
     def _slips(self, reading: Reading, expected: Known) -> Array:
         values = reading.values
@@ -121,7 +144,11 @@ class Trial:
             worked = follow(route, stage, {name: operand(name) for name in route.operands}, self.method.axes)
         if not is_rounded(stage, self.method.variant):
             return worked
-        return Known(worked.values, worked.slack + _OPERATION_ERROR * self.terms.precision * np.abs(worked.values))
+        return Known(worked.values, worked.slack + self._noise(worked.values))
+
+    def _noise(self, values: Array) -> Array:
+        noise: Array = _OPERATION_ERROR * self.terms.precision * np.abs(values)
+        return noise
 
     def _own(self, name: str) -> tuple[Judged, Reading] | None:
         if name in self._carried and (reading := (judged := self.judge(name)).reading):
@@ -134,18 +161,18 @@ class Trial:
             return self._parent._hidden(name)
         if name not in self._from_hidden:
             if (own := self._own(name)) is None:
-                known = self._worked_out(name, self.method.route(name), self._hidden)
+                known = self.expected(name)
             else:
                 judged, reading = own
-                noise = _OPERATION_ERROR * self.terms.precision * np.abs(reading.values)
+                noise = self._noise(reading.values)
                 if not is_rounded(self.method.stages[name], self.method.variant):
                     known = Known.within(reading.values)
                 elif not judged.is_sound:
                     known = Known(reading.values, reading.half_units + noise)
-                elif judged.follows_shown or not reading.half_units.any():
+                elif not reading.half_units.any():
                     known = Known(reading.values, noise)
                 else:
-                    known = judged.expected
+                    known = self.expected(name) if judged.follows_shown else judged.expected
             self._from_hidden[name] = known
         return self._from_hidden[name]
 
@@ -154,13 +181,16 @@ class Trial:
         if self._parent and not self.method.changes(name):
             return self._parent._shown(name)
         if name not in self._from_shown:
-            if own := self._own(name):
-                _, reading = own
-                hidden = self._hidden(name)
-                with np.errstate(invalid="ignore"):
-                    known = Known(reading.values, np.abs(reading.values - hidden.values) + hidden.slack)
+            worked = self.expected_from_shown(name)
+            if (own := self._own(name)) is None:
+                known = self._maybe_rounded(name, worked)
             else:
-                known = self._maybe_rounded(name, self._worked_out(name, self.method.route(name), self._shown))
+                values, half_units, _ = own[1]
+                with np.errstate(invalid="ignore"):
+                    # Weights may have digits that even the step does not know of.
+                    gap = np.abs(values - worked.values) + worked.slack if self.method.route(name) else np.inf
+                noise = self._noise(values) if is_rounded(self.method.stages[name], self.method.variant) else 0
+                known = Known(values, np.fmin(half_units, gap) + noise)
             self._from_shown[name] = known
         return self._from_shown[name]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from sheetw2v.base import original
 from sheetw2v.base.arrays import Array
+from sheetw2v.compare.digits import decimals_of
 from sheetw2v.compare.recompute import NOISE, Known, reached, recompute
 from sheetw2v.engine.model import CARRIED_OVER, Axis
 from sheetw2v.reading.blocks import BlockId, Found
@@ -15,6 +16,8 @@ from sheetw2v.reading.sheets import Sheet
 VERDICTS = ("equal", "rounding", "erratum", "different", "follows", "missing")
 EQUAL, ROUNDING, ERRATUM, DIFFERENT, FOLLOWS, MISSING = range(len(VERDICTS))
 CUT_OFF = len(VERDICTS)  # no verdict: an export ends above the cell
+_MOST_UNSEEN = 0.05
+_TOO_FEW_TO_SPREAD = 3
 Trouble = dict[BlockId, Array]  # the gaps that a difference, an erratum or a missing cell has caused
 
 
@@ -87,7 +90,11 @@ class _Side:
         return Known(values, slack), gaps > 0
 
     def view(self, block: Found, expected: Known) -> _View:
-        return _View(block, expected, self.sheet.half_units(block), self.sheet.hidden_digits(block))
+        shown = self.sheet.half_units(block)
+        if self.sheet.is_exact and shown.any():
+            before = self.known.get(BlockId(block.stage.removesuffix("_new"))) if block.stage.endswith("_new") else None
+            shown = _unseen(block.values, before.values if before else 0, float(shown.max()))
+        return _View(block, expected, shown, self.sheet.hidden_digits(block))
 
     def learn(self, block_id: BlockId, own: _View, other: _View) -> None:
         """A spreadsheet takes a blank for zero and an export leaves it out, so either is allowed."""
@@ -95,6 +102,30 @@ class _Side:
         self.known[block_id] = Known(
             np.where(own.blank, stand_in, own.values), np.where(own.blank, np.abs(stand_in), own.hidden)
         )
+
+
+def _unseen(values: Array, before: Array | float, usual: float) -> Array:
+    """How large a gap may pass for none in a live sheet. `before` is what updated weights started from.
+
+    Three decimals show nothing of a probability among thousands. So the gap must also be small beside the spread of
+    the block's numbers, or be a typed number's rounding and small beside their size.
+    """
+    with np.errstate(all="ignore"):
+        amounts = values - before
+    amounts = amounts[np.abs(amounts) > NOISE]
+    if not amounts.size:
+        return np.full(values.shape, usual)
+    size = _middle(np.abs(amounts))
+    spread = _middle(np.abs(amounts - _middle(amounts))) if amounts.size > _TOO_FEW_TO_SPREAD else size
+    if _MOST_UNSEEN * spread >= usual:
+        return np.full(values.shape, usual)
+    typed = np.minimum(0.5 * 10.0 ** -decimals_of(values), _MOST_UNSEEN * size)
+    unseen: Array = typed.clip(_MOST_UNSEEN * spread, usual)
+    return unseen
+
+
+def _middle(numbers: Array) -> float:
+    return float(np.partition(numbers, len(numbers) // 2)[len(numbers) // 2])
 
 
 def counterpart(sheet: Sheet, block: Found) -> Found | None:
@@ -161,7 +192,8 @@ def _is_faithful_extra(block_id: BlockId, ours: _Side, theirs: _Side, *expected:
 
 
 def _verdicts(mine: _View, other: _View, affected: Array, errata: Array) -> Array:
-    slips = mine.slips | other.slips
+    # What rests on a mistyped id cannot be worked out again.
+    slips = (mine.slips | other.slips) & ~(affected & np.isnan(mine.expected.values + other.expected.values))
     # In a sheet without formulas, the cells after a slip keep their right values.
     room = mine.expected.slack + other.expected.slack + mine.shown + other.shown
     kept_right = affected & (_gaps(mine.values, other.values) <= room)

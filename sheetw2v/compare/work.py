@@ -12,10 +12,11 @@ from sheetw2v.compare.digits import SINGLE, half_units
 from sheetw2v.compare.methods import Method
 from sheetw2v.compare.recompute import Known
 from sheetw2v.engine.frames import Axes
-from sheetw2v.engine.model import Axis, Kind, Stage, Variant
+from sheetw2v.engine.model import Axis, Kind, Stage, Variant, stages
 from sheetw2v.errors import InputError
 
 _USUAL_HALF_UNIT = 5e-4
+_BOOKKEEPING = ("owners", "columns")
 _FROM_A_TENSOR = ("detach", "cpu", "to_dense", "numpy")
 _OF_THE_WINDOW = {Axis.CONTEXT, Axis.QUESTIONS}  # axes that a mistake can shorten
 _AXIS_NAMES = {
@@ -68,6 +69,13 @@ class Entry:
 Work = Mapping[str, Entry]  # by stage name, in order of computation
 
 
+def checkable(variant: Variant) -> list[str]:
+    """A working stage, such as exp(u - max), is our own way to another, and a right program need not have it."""
+    return [
+        name for name, stage in stages(variant).items() if stage.kind is not Kind.WORKING and name not in _BOOKKEEPING
+    ]
+
+
 def is_rounded(stage: Stage, variant: Variant) -> bool:
     """False for what nobody rounds: ids, one-hots and the learning rate."""
     is_one_hot = stage.name == "w_t" and variant.model == "skipgram"
@@ -98,6 +106,8 @@ def with_rounding(entries: Work, right: Method) -> Work:
     for name, half in halves.items():
         # Zeros, or the old weights, may be all that rounding left. Only the other stages can tell.
         usual = min(seen, default=0 if name.endswith("_new") else _USUAL_HALF_UNIT)
+        if right.stages[name].kind is Kind.GIVEN and half is not None and half.max() > max(seen, default=0):
+            half, usual = None, 0  # weights with fewer decimals than any result were chosen so
         work[name] = replace(work[name], half_units=np.full(work[name].values.shape, usual) if half is None else half)
     return work
 
@@ -180,5 +190,5 @@ def _refuse_misfit(stage: Stage, entry: Entry, axes: Axes) -> None:
     if _OF_THE_WINDOW.intersection(stage.axes) and len(given) <= 2 and (len(stage.axes) == 1 or shape[0] in given):
         return
     sides = " by ".join(f"{len(axes[axis]):,} {_AXIS_NAMES[axis]}" for axis in stage.axes) or "one number"
-    remedy = "give train your vocabulary and weights, or pass the whole stage" if stage.axes else "pass their sum"
+    remedy = "start from your own vocabulary and weights, or give the whole stage" if stage.axes else "give their sum"
     raise InputError(f"{stage.name} has shape {entry.values.shape}, and in this step it is {sides}; {remedy}")

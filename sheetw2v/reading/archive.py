@@ -3,7 +3,7 @@
 import posixpath
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -40,7 +40,9 @@ def _plain(name: str) -> str:
 
 
 class Archive:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, advance: Callable[[float], object] | None = None) -> None:
+        """`advance` is told each further share of the archive that has been read."""
+        self._advance = advance
         with decoding():
             self._zip = ZipFile(BytesIO(data))
         members = self._zip.infolist()
@@ -57,6 +59,8 @@ class Archive:
         with decoding(), self._zip.open(self._members[_plain(name)]) as part:
             while chunk := part.read(_CHUNK):
                 yield chunk
+                if self._advance:
+                    self._advance(len(chunk) / self.unpacked_size)
 
     def read(self, name: str) -> bytes:
         return b"".join(self.chunks(name))

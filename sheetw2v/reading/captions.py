@@ -34,6 +34,7 @@ PREDICTED = "one_hot"  # the predicted words' one-hots
 # The original and format 1 have only captions.
 FORMAT_1_STEP = r"step (\d{1,15}) of training.*"
 FORMAT_1_WINDOW_COUNT = r"the text has .* this sheet draws .* of ([\d,]{1,12});.*"
+LOSSES, EPOCH, SEEDED = "Loss by epoch", "Epoch", "-1 to 1"
 WORD_LISTS = ("Token", "Pair's word", "For", "Stands for", "Branch 0", "Branch 1")
 STAGE_UNDER = {
     "Input - w_t": "w_t",

@@ -1,6 +1,7 @@
 """Opens a spreadsheet of any supported format as tables."""
 
 import csv
+from collections.abc import Callable
 from pathlib import Path
 
 from sheetw2v.base import limits
@@ -17,16 +18,23 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 ZIP_SIGNATURE, OLE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_tables(path: PathLike, delimiter: str = "", published: bool = False, data: bytes | None = None) -> list[Table]:
+def read_tables(
+    path: PathLike,
+    delimiter: str = "",
+    published: bool = False,
+    data: bytes | None = None,
+    advance: Callable[[float], object] | None = None,
+) -> list[Table]:
     """Every sheet of the file. Text is split at `delimiter`, or at whichever one it uses most.
 
     A `published` text may carry its own column letters and row numbers. Given `data`, the path only names the file.
+    `advance` is told each further share of a zipped file that has been read.
     """
     if data is None:
         data = read_bytes(path, limits.UNPACKED_BYTES)
     try:
         if data.startswith(ZIP_SIGNATURE):
-            return _zipped_tables(Archive(data), path)
+            return _zipped_tables(Archive(data, advance), path)
         if data.startswith(OLE_SIGNATURE) and "EncryptedPackage".encode("utf-16-le") in data:
             raise LockedError
         if len(data) > limits.DENSE_BYTES:

@@ -1,5 +1,6 @@
 """A file as the walkthroughs that it holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -103,8 +104,22 @@ class Sheet:
 
 def read_sheets(path: PathLike, data: bytes | None = None) -> dict[int, Sheet]:
     """The file's walkthroughs by step number. Given `data`, the path only names the file."""
+    if sheets := sheets_among(read_tables(path, published=True, data=data), path):
+        return sheets
+    raise InputError(f"{no_walkthrough(path)}; give a sheet made by sheetw2v or exported from the original")
+
+
+def no_walkthrough(path: PathLike) -> str:
+    return (
+        f"{path} is not a word2vec walkthrough: no sheet has {captions.WINDOWS!r} with a numbered "
+        f"{captions.TOKEN!r} list"
+    )
+
+
+def sheets_among(tables: Iterable[Table], path: PathLike) -> dict[int, Sheet]:
+    """The tables that are walkthroughs, if any, by step number."""
     sheets: dict[int, Sheet] = {}
-    for table in read_tables(path, published=True, data=data):
+    for table in tables:
         if outline := read_outline(table):
             sheet = _sheet(path, table, outline)
             if twin := sheets.get(sheet.step):
@@ -113,11 +128,6 @@ def read_sheets(path: PathLike, data: bytes | None = None) -> dict[int, Sheet]:
                     "delete one of them"
                 )
             sheets[sheet.step] = sheet
-    if not sheets:
-        raise InputError(
-            f"{path} is not a word2vec walkthrough: no sheet has {captions.WINDOWS!r} with a numbered "
-            f"{captions.TOKEN!r} list; give a sheet made by sheetw2v or exported from the original"
-        )
     return dict(sorted(sheets.items()))
 
 

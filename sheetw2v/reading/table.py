@@ -76,6 +76,15 @@ class Table:
             return self._texts[key].strip()
         return f"{self._numbers[key]:.15g}" if key in self._numbers else ""
 
+    def texts(self, rows: Array | int, columns: Array | int) -> list[str]:
+        """Along a row or down a column."""
+        keys = np.ravel(cell_number(rows, columns)).tolist()
+        texts = map(self._texts.get, keys)
+        return [
+            self.text(Cell(*cell_position(key))) if text is None else text.strip()
+            for key, text in zip(keys, texts, strict=True)
+        ]
+
     def number(self, cell: Cell) -> float | None:
         return self._numbers.get(cell_number(*cell))
 
@@ -90,6 +99,11 @@ class Table:
     def number_cells(self) -> tuple[Array, Array]:
         """The row and the column of every number, in reading order."""
         return cell_position(self._keys[:-1])
+
+    @property
+    def numbers(self) -> tuple[Array, Array]:
+        """As `block` gives them, for each of `number_cells`."""
+        return self._values[:-1], self._decimals[:-1]
 
     @cached_property
     def last_row(self) -> int:
