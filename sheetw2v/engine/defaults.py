@@ -24,6 +24,7 @@ _USUAL_DECIMALS = 3
 _ORIGINAL_EPOCHS, _ORIGINAL_DECIMALS = 50, 5
 _SIGHTINGS_TO_LEARN, _COUNT_TO_LEARN = 100, 5
 _FEWEST_KNOWN = 10
+_TRAINING_TO_LEARN = 2  # epochs times the learning rate, for weights from -1 to 1
 
 
 def is_long(corpus: Corpus) -> bool:
@@ -42,6 +43,13 @@ def with_defaults(corpus: Corpus, settings: Settings, weights_are_given: bool) -
         if is_long(corpus):
             chosen["learning_rate"] = _long_text_rate(corpus, settings)
     return settings.filled(**chosen).closed()
+
+
+def is_undertrained(settings: Settings) -> bool:
+    """Whether the steps, all told, are too small to outweigh a random start of this size."""
+    if not (settings.weight_range and settings.epochs):
+        return False
+    return settings.epochs * settings.learning_rate < _TRAINING_TO_LEARN * settings.weight_range**2
 
 
 def least_count(corpus: Corpus, epochs: int) -> int:

@@ -25,7 +25,7 @@ from sheetw2v.engine.weights import Weights, default_weights
 from sheetw2v.errors import InputError
 
 Steps = int | Iterable[int] | None
-_USUAL_WORDS, _MOST_WORDS = 15, 40  # on the map
+_USUAL_WORDS, _WHOLE_VOCABULARY, _MOST_WORDS = 15, 20, 40  # on the map
 
 
 class TrainingRun:
@@ -44,6 +44,7 @@ class TrainingRun:
         self.total_steps = self.epochs * len(corpus.windows)
         self.least_count = least_count(corpus, self.epochs)  # a word that occurs less often cannot be learnt
         self.chosen_words: list[str] = []  # for the map and the cosines
+        self.words_are_named = False
         self.analogy: Analogy | None = None
         self.choose()
         self._replay = Replay(corpus, self.settings, self.starting_weights)
@@ -73,14 +74,20 @@ class TrainingRun:
         reach = self.settings.weight_range
         return "given" if self.given_weights else f"-{reach:g} to {reach:g}"
 
+    @property
+    def has_no_whole_epoch(self) -> bool:
+        return self.total_steps - self.first_step + 1 < len(self.corpus.windows)
+
     def choose(self, words: Words | None = None, analogy: Words | None = None) -> Self:
         """Say what the results show. By default that is the analogy's words and the most frequent ones."""
         self.analogy = None if analogy is None else self.lookup.analogy(analogy)
+        self.words_are_named = words is not None
         if words is None:
-            frequent = np.argsort(-self.corpus.counts, kind="stable")[:_USUAL_WORDS].tolist()
+            count = _WHOLE_VOCABULARY if len(self.corpus.words) <= _WHOLE_VOCABULARY else _USUAL_WORDS
+            frequent = np.argsort(-self.corpus.counts, kind="stable")[:count].tolist()
             ids = [self.lookup.ids[word] for word in self.analogy or ()]
             ids += [word for word in frequent if self.corpus.counts[word] >= self.least_count]
-            self.chosen_words = [self.corpus.words[word] for word in sorted(list(dict.fromkeys(ids))[:_USUAL_WORDS])]
+            self.chosen_words = [self.corpus.words[word] for word in sorted(list(dict.fromkeys(ids))[:count])]
         else:
             self.chosen_words = list(dict.fromkeys(self.lookup.words(words, "--words")))
             if not 2 <= len(self.chosen_words) <= _MOST_WORDS:

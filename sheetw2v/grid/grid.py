@@ -8,6 +8,7 @@ import numpy as np
 from sheetw2v.base.addresses import Place, address
 from sheetw2v.base.arrays import Array
 from sheetw2v.engine.operations import Operation
+from sheetw2v.grid.scales import Scale
 
 
 class Area(NamedTuple):
@@ -97,6 +98,19 @@ class Block:
         return formulas if formulas.shape == self.values.shape else np.broadcast_to(formulas, self.values.shape)
 
 
+class Shares(NamedTuple):
+    """Of a chart's width and height, from its top left corner."""
+
+    x: float
+    y: float
+    w: float
+    h: float
+
+
+PLOT = Shares(0.13, 0.09, 0.83, 0.78)  # where a chart with names has its plot
+NAME_SIZE = 1.2  # of its names, in the theme's font sizes
+
+
 class Chart(NamedTuple):
     """All series share one column of x values, since Google Sheets allows no more."""
 
@@ -107,9 +121,8 @@ class Chart(NamedTuple):
     x: Block
     y: Block  # a column for each series, empty where it has no point
     names: Block  # a row with each series' name
-    joined: bool = False  # a line through each series; otherwise each is one point, with its name beside it
-    marks: tuple[str, ...] = ()  # how each series is drawn: "line", "dashes", "dots", "leaders", "name" or "bars"
-    limits: tuple[float, float, float, float] | None = None  # left, right, bottom and top, or the program's choice
+    marks: tuple[str, ...]  # how each series is drawn: "line", "dashes", "dots", "leaders", "name" or "bars"
+    scales: tuple[Scale | None, Scale | None] = (None, None)  # of x and y; None leaves one to the program
 
 
 class DropDown(NamedTuple):

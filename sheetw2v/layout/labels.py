@@ -9,6 +9,7 @@ import numpy as np
 from sheetw2v.base.arrays import Array
 
 _LETTER_WIDTH, _LINE_HEIGHT = 0.6, 1.25  # in font sizes
+_CLEARANCE = 1.25  # from a dot's centre to a name beside it, in the dot's radii
 _RINGS = 16
 _WAYS = np.array(
     [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1), (1, 2), (1, -2), (-1, 2), (-1, -2)]
@@ -42,7 +43,7 @@ def place_names(points: Array, sizes: Array, width: float, height: float, dot_ra
     halves = np.vstack((np.full((count, 2), dot_radius), sizes / 2))
     for number, (point, half) in enumerate(zip(points, sizes / 2, strict=True), count):
         rings = np.arange(_RINGS)[:, None, None] * half[1]
-        places = point + (np.sign(_WAYS) * (half + dot_radius + 1) + _WAYS * rings).reshape(-1, 2)
+        places = point + (np.sign(_WAYS) * (half + _CLEARANCE * dot_radius) + _WAYS * rings).reshape(-1, 2)
         places = places.clip(half, np.maximum(half, plot - half))
         overlaps = np.maximum(half + halves[:number] - np.abs(places[:, None] - centres[:number]), 0)
         covered = (overlaps[:, :, 0] * overlaps[:, :, 1]).sum(axis=1)

@@ -15,7 +15,6 @@ from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
 from openpyxl.xml.constants import ARC_STYLE
-from openpyxl.xml.functions import tostring
 
 from sheetw2v.base.saving import SEAL_LENGTH, sealed
 
@@ -75,7 +74,7 @@ class _Writer(ExcelWriter):
     def _write_charts(self) -> None:
         charts: list[Any] = vars(self)["_charts"]
         for chart in charts:
-            self._zip.writestr(chart.path[1:], chart.xml if isinstance(chart, ReadyChart) else tostring(chart._write()))
+            self._zip.writestr(chart.path[1:], chart.xml)
             self.manifest.append(chart)
 
 

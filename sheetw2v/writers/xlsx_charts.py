@@ -1,98 +1,143 @@
-"""Native charts, with their values cached for previewers."""
+"""The XML of native charts, with their values cached for previewers. Elements stand in the order of the schema."""
 
-from collections.abc import Iterator
+from html import escape
 from typing import Any
 
-import numpy as np
-from openpyxl.chart import ScatterChart
-from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal, StrData, StrRef, StrVal
-from openpyxl.chart.label import DataLabelList
-from openpyxl.chart.marker import Marker
-from openpyxl.chart.series import SeriesLabel, XYSeries
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText
-from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
-from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties
 
-from sheetw2v.base.addresses import Place
-from sheetw2v.grid.grid import Block, Chart
+from sheetw2v.base.addresses import column_letters
+from sheetw2v.grid.grid import NAME_SIZE, PLOT, Block, Chart
+from sheetw2v.grid.scales import Scale
 from sheetw2v.grid.theme import Style
+from sheetw2v.writers.package import ReadyChart
 from sheetw2v.writers.xlsx_rows import NOT_XML
 
-_LINE_WIDTH = 22_000  # in EMU
-_MOST_MARKED_POINTS = 60
-_LETTER = (0.014, 0.06)  # width and height, as shares of the plot's
-_SIDES = {"r": (1, 0), "l": (-1, 0), "t": (0, 1), "b": (0, -1)}
+_OPENING = (
+    '<chartSpace xmlns="http://schemas.openxmlformats.org/drawingml/2006/chart" '
+    'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"><roundedCorners val="0"/>'
+)
+_SECOND_COLOUR, _LEADER_COLOUR, _GRID_COLOUR = "E69138", "999999", "E0E0E0"
+_THICK, _THIN = 22_000, 7_000  # lines, in EMU
+_NO_LINE, _NO_MARKER = "<spPr><a:ln><a:noFill/></a:ln></spPr>", '<marker><symbol val="none"/></marker>'
+_MOST_MARKED_POINTS = 12
+_X_AXIS, _Y_AXIS = 10, 20
 
 
-def native_chart(spec: Chart, style: Style) -> Any:
-    colour, lettering = style.color, ParagraphProperties(defRPr=CharacterProperties(sz=round(style.size * 100)))
-    text = RichText(p=[Paragraph(pPr=lettering, endParaRPr=lettering.defRPr)])
-    chart: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
-    chart.title, chart.legend, chart.roundedCorners = spec.title, None, False
-    chart.title.overlay = False
-    for axis, title in ((chart.x_axis, spec.x_title), (chart.y_axis, spec.y_title)):
-        axis.title, axis.delete, axis.crosses, axis.number_format = title, False, "min", "General"
-        axis.title.overlay, axis.title.tx.rich.p[0].pPr, axis.txPr = False, lettering, text
-        axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E0E0E0"))
-    chart.x_axis.axPos = "b"
+def native_chart(spec: Chart, style: Style) -> ReadyChart:
     top, left, bottom, right = spec.area
-    chart.anchor = TwoCellAnchor(_from=AnchorMarker(col=left - 1, row=top - 1), to=AnchorMarker(col=right, row=bottom))
-
-    if spec.joined:
-        for column in range(len(spec.y.columns)):
-            line = _series(spec, column, colour)
-            line.spPr = GraphicalProperties(ln=LineProperties(solidFill=colour, w=_LINE_WIDTH))
-            if len(spec.x.values) > _MOST_MARKED_POINTS:
-                line.marker = Marker("none")
-            chart.series.append(line)
-        return chart
-    # A series per point, since a series' name is the one label that every program can show.
-    for column, side in enumerate(_label_sides(spec)):
-        point = _series(spec, column, colour)
-        point.spPr = GraphicalProperties(ln=LineProperties(noFill=True))
-        point.dLbls = DataLabelList(
-            dLblPos=side, showSerName=True, showVal=False, showCatName=False, showLegendKey=False, showPercent=False
-        )
-        point.dLbls.txPr = text
-        chart.series.append(point)
-    return chart
+    anchor = TwoCellAnchor(_from=AnchorMarker(col=left - 1, row=top - 1), to=AnchorMarker(col=right, row=bottom))
+    return ReadyChart(_ChartWriter(spec, style).xml(), anchor)
 
 
-def _label_sides(spec: Chart) -> Iterator[Any]:
-    """Put each name on the side of its point where it covers least of the points and of the names so far."""
-    points = np.column_stack((spec.x.values, spec.y.values.diagonal().astype(float)))
-    points /= np.maximum(np.ptp(points, axis=0), 1e-9)
-    taken = [(point, np.array([_LETTER[0], _LETTER[1] / 3])) for point in points]
-    for name, point in zip(spec.names.values[0], points, strict=True):
-        half = np.array([_LETTER[0] * len(name), _LETTER[1]]) / 2
-        centres = {side: point + np.array(way) * (half + 0.015) for side, way in _SIDES.items()}
-        covered = {
-            side: sum(np.maximum(half + size - abs(centre - other), 0).prod() for other, size in taken)
-            for side, centre in centres.items()
-        }
-        side = min(covered, key=covered.__getitem__)
-        taken.append((centres[side], half))
-        yield side
+def _values(**values: Any) -> str:
+    return "".join(f'<{tag} val="{value}"/>' for tag, value in values.items())
 
 
-def _numbers(block: Block, column: int) -> NumRef:
-    values = block.values[:, column].tolist()
-    points = [NumVal(idx=row, v=repr(value)) for row, value in enumerate(values) if value is not None]
-    return NumRef(f=_reference(block, column), numCache=NumData(ptCount=len(values), pt=points))
+def _text(text: str) -> str:
+    return escape(NOT_XML.sub("\ufffd", text), quote=False)
 
 
-def _reference(block: Block, column: int) -> str:
-    return Place(block.rows, block.columns[[column]], block.values, block.sheet).whole
+def _fill(colour: str) -> str:
+    return f'<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill>'
 
 
-def _series(spec: Chart, column: int, colour: str) -> XYSeries:
-    name = StrData(ptCount=1, pt=[StrVal(idx=0, v=NOT_XML.sub("\ufffd", spec.names.values[0, column]))])
-    return XYSeries(
-        tx=SeriesLabel(strRef=StrRef(_reference(spec.names, column), name)),
-        xVal=AxDataSource(numRef=_numbers(spec.x, 0)),
-        yVal=NumDataSource(numRef=_numbers(spec.y, column)),
-        marker=Marker("circle", 6, GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour))),
-        smooth=False,
+def _line(colour: str, width: int, dashes: str = "solid") -> str:
+    return f'<spPr><a:ln w="{width}">{_fill(colour)}<a:prstDash val="{dashes}"/></a:ln></spPr>'
+
+
+def _source(block: Block, column: int, kind: str = "num") -> str:
+    """A column of cells, by its reference and its values."""
+    letter, values = column_letters()[block.columns[column]], block.values[:, column].tolist()
+    spelled = repr if kind == "num" else _text
+    points = [f'<pt idx="{row}"><v>{spelled(value)}</v></pt>' for row, value in enumerate(values) if value is not None]
+    return (
+        f"<{kind}Ref><f>'{block.sheet}'!${letter}${block.top}:${letter}${block.rows[-1]}</f>"
+        f'<{kind}Cache><ptCount val="{len(values)}"/>{"".join(points)}</{kind}Cache></{kind}Ref>'
     )
+
+
+class _ChartWriter:
+    def __init__(self, spec: Chart, style: Style) -> None:
+        self._spec, self._style = spec, style
+        self._has_bars = "bars" in spec.marks
+        self._x = _source(spec.x, 0, "str" if self._has_bars else "num")
+
+    def xml(self) -> str:
+        spec = self._spec
+        series = "".join(self._series(column, mark) for column, mark in enumerate(spec.marks))
+        axes = _values(axId=_X_AXIS) + _values(axId=_Y_AXIS)
+        if self._has_bars:
+            opening = _values(barDir="col", grouping="clustered", varyColors=0)
+            plot = f"<barChart>{opening}{series}{_values(gapWidth=60)}{axes}</barChart>"
+        else:
+            plot = f"<scatterChart>{_values(scatterStyle='lineMarker', varyColors=0)}{series}{axes}</scatterChart>"
+        x_axis = self._axis(_X_AXIS, spec.x_title, spec.scales[0])
+        y_axis = self._axis(_Y_AXIS, spec.y_title, spec.scales[1])
+        layout = legend = ""
+        if "name" in spec.marks:  # the names were placed for a plot of this size
+            shares = _values(layoutTarget="inner", xMode="edge", yMode="edge", **PLOT._asdict())
+            layout = f"<layout><manualLayout>{shares}</manualLayout></layout>"
+        elif len(spec.marks) > 1:
+            legend = f"<legend>{_values(legendPos='b', overlay=0)}{self._lettering()}</legend>"
+        return (
+            f"{_OPENING}<chart>{self._title(spec.title, 1.3)}{_values(autoTitleDeleted=0)}"
+            f"<plotArea>{layout}{plot}{x_axis}{y_axis}</plotArea>"
+            f"{legend}{_values(plotVisOnly=1, dispBlanksAs='gap')}</chart></chartSpace>"
+        )
+
+    def _font(self, size: float, bold: bool = False) -> str:
+        """The rest of a run's opening tag, and its content."""
+        return f' sz="{round(size * 100)}" b="{int(bold)}"><a:latin typeface="{escape(self._style.font)}"/>'
+
+    def _lettering(self, scale: float = 1) -> str:
+        font = f"<a:defRPr{self._font(self._style.size * scale)}</a:defRPr>"
+        return f"<txPr><a:bodyPr/><a:p><a:pPr>{font}</a:pPr></a:p></txPr>"
+
+    def _title(self, text: str, scale: float = 1) -> str:
+        run = f"<a:r><a:rPr{self._font(self._style.size * scale, bold=True)}</a:rPr><a:t>{_text(text)}</a:t></a:r>"
+        return f"<title><tx><rich><a:bodyPr/><a:p>{run}</a:p></rich></tx>{_values(overlay=0)}</title>"
+
+    def _series(self, column: int, mark: str) -> str:
+        y, head = _source(self._spec.y, column), _values(idx=column, order=column)
+        name = f"<tx>{_source(self._spec.names, column, 'str')}</tx>"
+        if mark == "bars":
+            look = f"<spPr>{_fill(_SECOND_COLOUR if column else self._style.color)}</spPr>{_values(invertIfNegative=0)}"
+            return f"<ser>{head}{name}{look}<cat>{self._x}</cat><val>{y}</val></ser>"
+        return f"<ser>{head}{name}{self._look(mark)}<xVal>{self._x}</xVal><yVal>{y}</yVal>{_values(smooth=0)}</ser>"
+
+    def _look(self, mark: str) -> str:
+        if mark == "name":  # a series' name is the one label that every program can show
+            shown = _values(
+                dLblPos="ctr", showLegendKey=0, showVal=0, showCatName=0, showSerName=1, showPercent=0, showBubbleSize=0
+            )
+            return f"{_NO_LINE}{_NO_MARKER}<dLbls>{self._lettering(NAME_SIZE)}{shown}</dLbls>"
+        if mark == "leaders":
+            return _line(_LEADER_COLOUR, _THIN) + _NO_MARKER
+        if mark == "dashes":
+            return _line(_SECOND_COLOUR, _THICK, "dash") + _NO_MARKER
+        colour = self._style.color
+        dots = (
+            f"<marker>{_values(symbol='circle', size=6)}<spPr>{_fill(colour)}<a:ln><a:noFill/></a:ln></spPr></marker>"
+        )
+        if mark == "dots":
+            return f"<spPr>{_fill(colour)}<a:ln><a:noFill/></a:ln></spPr>{dots}"
+        return _line(colour, _THICK) + (dots if len(self._spec.x.values) <= _MOST_MARKED_POINTS else _NO_MARKER)
+
+    def _axis(self, number: int, title: str, scale: Scale | None) -> str:
+        is_x = number == _X_AXIS
+        ends = _values(max=scale.high, min=scale.low) if scale else ""
+        opening = (
+            f"{_values(axId=number)}<scaling>{_values(orientation='minMax')}{ends}</scaling>"
+            f"{_values(delete=0, axPos='b' if is_x else 'l')}"
+        )
+        number_format = "0%" if self._has_bars and not is_x else "General"
+        labels = (
+            f'{self._title(title)}<numFmt formatCode="{number_format}" sourceLinked="0"/>'
+            f"{_values(majorTickMark='out', minorTickMark='none', tickLblPos='nextTo')}{self._lettering()}"
+            f"{_values(crossAx=_Y_AXIS if is_x else _X_AXIS, crosses='min')}"
+        )
+        if self._has_bars and is_x:
+            return f"<catAx>{opening}{labels}</catAx>"
+        grid = f"<majorGridlines>{_line(_GRID_COLOUR, _THIN)}</majorGridlines>"
+        between = _values(crossBetween="between" if self._has_bars else "midCat")
+        return f"<valAx>{opening}{grid}{labels}{between}{_values(majorUnit=scale.step) if scale else ''}</valAx>"
