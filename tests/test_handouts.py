@@ -10,13 +10,12 @@ from students import CAT, cells_of, cut, key_of, make_class, marked, shaded, she
 from support import ROOT, SENTENCE, STORY, cells, edit, every_variant, recalculated
 
 from sheetw2v import exercise, train
-from sheetw2v.classroom.handout import Sheets
-from sheetw2v.classroom.records import KeyRecord
+from sheetw2v.classroom.handout import Request, Sheets
 from sheetw2v.classroom.roster import Student
 from sheetw2v.classroom.task import asked_stages
 from sheetw2v.grid.theme import load_theme
 from sheetw2v.layout.scene import build_scene
-from sheetw2v.writers.xlsx import workbook_bytes
+from sheetw2v.reading.sheets import read_sheets
 
 
 @every_variant
@@ -38,17 +37,25 @@ def test_a_handout_holds_no_answer(tmp_path, variant, ask):
 
 
 @every_variant
-def test_a_layout_that_is_used_again_keeps_nothing_of_the_weights_it_was_made_with(variant):
-    def files(laid_out_with, filled_with):
-        scene = build_scene(laid_out_with.corpus, laid_out_with.record(2), "given")
-        sheets = Sheets(scene, asked_stages("y_pred,EH", scene.step.variant), {}, self_check=True, is_shared=False)
-        values = {name: frame.to_numpy() for name, frame in filled_with.record(2).frames.items()}
-        grids = sheets.handout("Di", values), sheets.key(KeyRecord(Student("Di"), {}, True), values)
-        return [workbook_bytes(each, load_theme()) for each in grids]
+@pytest.mark.parametrize("is_practice", [False, True])
+def test_a_students_files_keep_nothing_of_those_made_before(variant, is_practice):
+    def files(*runs):
+        """The last run's, from a layout that was made with the first."""
+        steps = [run.record(2) for run in runs]
+        request = Request(asked_stages("y_pred,EH", steps[0].variant), {}, is_practice, False, 1)
+        sheets = Sheets(build_scene(runs[0].corpus, steps[0], "given"), request, load_theme())
+        for run, step in zip(runs, steps, strict=True):
+            student = Student("<Di> _x000D_" if run is own else "Ed")
+            values = {name: frame.to_numpy() for name, frame in step.frames.items()}
+            made = sheets.handout(student, values), sheets.key(student, values)
+        return made
 
     own = train(CAT, vector_size=3, epochs=1, **variant)
-    other = train(CAT, vector_size=3, epochs=1, weights=[-W / 2 for W in own.starting_weights], **variant)
-    assert files(other, own) == files(own, own)
+    other = train(CAT, epochs=1, weights=[-0.9 * W for W in own.starting_weights], **variant)
+    assert files(other, own) == (alone := files(own))
+    assert {sheet.outline.preface.student for data in alone for sheet in read_sheets("", data).values()} == {
+        "<Di> _x000D_"
+    }
 
 
 @every_variant

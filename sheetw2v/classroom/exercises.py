@@ -7,9 +7,8 @@ from pathlib import Path
 from sheetw2v.base import limits
 from sheetw2v.base.files import PathLike
 from sheetw2v.base.saving import Outputs
-from sheetw2v.classroom.handout import Sheets
+from sheetw2v.classroom.handout import Request, Sheets
 from sheetw2v.classroom.issuing import Exercise, Issue
-from sheetw2v.classroom.records import KeyRecord
 from sheetw2v.classroom.roster import Student, read_roster
 from sheetw2v.classroom.task import Task, asked_stages, stage_marks
 from sheetw2v.classroom.weights import ClassWeights, for_a_calculator
@@ -22,7 +21,6 @@ from sheetw2v.layout.workbook import check_size
 from sheetw2v.reading.sheets import read_sheets
 from sheetw2v.run import Run
 from sheetw2v.training import GivenWeights, prepare
-from sheetw2v.writers.xlsx import workbook_bytes
 
 
 class Handouts(list[Path]):
@@ -115,8 +113,8 @@ def exercise(
     if roster is None and name_column is not None:
         raise InputError("--name-column names a column of the roster; add --roster, or leave it out")
     students, notes = (None, []) if roster is None else read_roster(roster, encoding, name_column)
-    made = _lay_out(run, step, asked, stage_marks(marks, asked), self_check, students is None, load_theme(theme))
-    issue = Issue(made, Path(folder), students or name, force)
+    request = Request(asked, stage_marks(marks, asked), self_check, students is None, run.first_step)
+    issue = Issue(_lay_out(run, step, request, load_theme(theme)), Path(folder), students or name, force)
     written = issue.save(Outputs(force, [*inputs, *run.inputs, roster, theme]))
     notes += [f"{key.student.name} has left the roster, and keeps their key" for key in issue.leavers]
     for note in notes:
@@ -124,14 +122,11 @@ def exercise(
     return Handouts(map(issue.handout_path, issue.seats), written)
 
 
-def _lay_out(
-    run: Run, step: int, asked: list[str], marks: Mapping[str, float], is_practice: bool, is_shared: bool, theme: Theme
-) -> Exercise:
+def _lay_out(run: Run, step: int, request: Request, theme: Theme) -> Exercise:
     weights = ClassWeights(run, step)
-    scene = build_scene(run.corpus, weights.recorded_step("", is_practice), run.weight_range)
-    sheets = Sheets(scene, asked, marks, is_practice, is_shared, run.first_step)
+    scene = build_scene(run.corpus, weights.recorded_step("", request.is_practice), run.weight_range)
+    sheets = Sheets(scene, request, theme)
     # The task is read back from a sample key, so that it compares like for like with those in the folder.
-    values = {name: frame.to_numpy() for name, frame in scene.step.frames.items()}
-    sample = workbook_bytes(sheets.key(KeyRecord(Student(""), marks, is_practice), values), theme)
+    sample = sheets.key(Student("Sample"), {name: frame.to_numpy() for name, frame in scene.step.frames.items()})
     (sheet,) = read_sheets("the key", sample).values()
-    return Exercise(Task.from_sheet(sheet, marks, is_practice), sheets, weights, theme)
+    return Exercise(Task.from_sheet(sheet, request.marks, request.is_practice), sheets, weights)

@@ -1,86 +1,75 @@
 """Turns a step's walkthrough into an answer key and a hand-out at the same addresses."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from sheetw2v.base.addresses import fill
+from sheetw2v.base.addresses import address, fill
 from sheetw2v.base.arrays import Array
+from sheetw2v.classroom.personalising import Master, Values
 from sheetw2v.classroom.records import RECORD_CAPTION, KeyRecord
+from sheetw2v.classroom.roster import Student
 from sheetw2v.classroom.rounding import DECIMALS
 from sheetw2v.classroom.self_check import SelfCheck, all_filled, cells_to_work
 from sheetw2v.classroom.task import is_by_hand, is_rounded, withheld
-from sheetw2v.grid.grid import Block, Grid, Highlight, Label
+from sheetw2v.grid.grid import Block, Highlight
+from sheetw2v.grid.theme import Theme
 from sheetw2v.layout import captions
 from sheetw2v.layout.flow import Flow
 from sheetw2v.layout.page import LEFT
 from sheetw2v.layout.scene import Scene
 from sheetw2v.layout.walkthrough import Purpose, walkthrough
+from sheetw2v.writers.xlsx import workbook_bytes
 
-Values = Mapping[str, Array]  # by stage, as `Task.solve` gives them
 _BESIDE = LEFT + 3  # the column for what a caption announces
-_NO_NAME = " "  # keeps the cell, to be typed in
+_TO_COME = " "  # keeps a text's cell
+
+
+class Request(NamedTuple):
+    """What the lecturer asked for."""
+
+    asked: list[str]
+    marks: Mapping[str, float]
+    is_practice: bool
+    is_shared: bool  # there is no roster, so students type their names
+    first_step: int
 
 
 class Sheets:
     """A class's hand-out and key. They are laid out once, as only the name and the numbers differ by student."""
 
-    def __init__(
-        self,
-        scene: Scene,
-        asked: list[str],
-        marks: Mapping[str, float],
-        self_check: bool,
-        is_shared: bool,
-        first_step: int = 1,
-    ) -> None:
-        self._first_step = first_step
-        self._scene, self._asked, self._marks, self._is_shared = scene, asked, marks, is_shared
-        self._key, self._handout = self._lay_out(captions.KEY), self._lay_out("Exercise")
-        working_too = not self_check  # a self-check reads the working, so there it is given or fills itself in
-        self._hidden = withheld(scene.step.variant, asked, working_too)
-        self._check = SelfCheck(self._handout, asked, self._hidden) if self_check else None
-        self._blanks: dict[Block, Array] = {}  # the hand-out's cells that show no number
-        self._withhold(working_too)
-        self._personal = {"W1", "W2"}
-        for stage in scene.step.stages.values():
-            if self._personal.intersection(stage.operands):
-                self._personal.add(stage.name)
-        for block in self._key.grid.blocks:
-            block.written_formulas = block.formulas()
+    def __init__(self, scene: Scene, request: Request, theme: Theme) -> None:
+        self._scene, self._request, self._theme = scene, request, theme
+        self._asked, self._marks = request.asked, request.marks
+        self._name_cell = ""
+        key, handout = self._lay_out(captions.KEY), self._lay_out("Exercise")
+        key.grid.label(key.row + 1, LEFT, RECORD_CAPTION, "aside left")
+        key.grid.label(key.row + 1, _BESIDE, _TO_COME, "aside left")
+        self._key = Master(key.grid, scene.step.stages, {}, [self._name_cell, address(key.row + 1, _BESIDE)], theme)
 
-    def handout(self, name: str, values: Values) -> list[Grid]:
-        grid = self._filled_in(self._handout, name, values)
-        return [grid, self._check.grid(values)] if self._check else [grid]
+        working_too = not request.is_practice  # a self-check reads the working, so there it is given or fills itself in
+        hidden = withheld(scene.step.variant, request.asked, working_too)
+        self._check = SelfCheck(handout, request.asked, hidden) if request.is_practice else None
+        blanks = self._withhold(handout, hidden, working_too)
+        self._handout = Master(handout.grid, scene.step.stages, blanks, [self._name_cell], theme)
 
-    def key(self, record: KeyRecord, values: Values) -> list[Grid]:
-        grid = self._filled_in(self._key, record.student.name, values)
-        grid.label(self._key.row + 1, LEFT, RECORD_CAPTION, "aside left")
-        grid.label(self._key.row + 1, _BESIDE, record.text(), "aside left")
-        return [grid]
+    def handout(self, student: Student, values: Values) -> bytes:
+        if self._check:  # its formulas differ too
+            grids = [self._handout.grid(values, [self._name(student)]), self._check.grid(values)]
+            return workbook_bytes(grids, self._theme)
+        return self._handout.workbook(values, [self._name(student)])
 
-    def _filled_in(self, flow: Flow, name: str, values: Values) -> Grid:
-        def renewed(block: Block) -> Block:
-            if block.stage not in self._personal:
-                return block
-            numbers = values[block.stage] + 0.0  # which turns -0.0 into 0.0
-            numbers = np.broadcast_to(numbers.T if block.turned else numbers, block.values.shape)
-            if block in self._blanks:
-                numbers = np.where(self._blanks[block], block.values, numbers)
-            return replace(block, values=numbers)
+    def key(self, student: Student, values: Values) -> bytes:
+        record = KeyRecord(student, self._marks, self._request.is_practice)
+        return self._key.workbook(values, [self._name(student), record.text()])
 
-        def named(label: Label) -> Label:
-            is_place = label.text == _NO_NAME and label.column == _BESIDE
-            return label._replace(text=name) if is_place and not self._is_shared else label
-
-        return replace(
-            flow.grid, blocks=list(map(renewed, flow.grid.blocks)), labels=list(map(named, flow.grid.labels))
-        )
+    def _name(self, student: Student) -> str:
+        return _TO_COME if self._request.is_shared else student.name
 
     def _lay_out(self, title: str) -> Flow:
         flow, _ = walkthrough(
-            self._scene, Purpose(preface=lambda flow: self._preface(flow, title), first_step=self._first_step)
+            self._scene, Purpose(preface=lambda flow: self._preface(flow, title), first_step=self._request.first_step)
         )
         step = self._scene.step
         for block in flow.stage_blocks():
@@ -93,8 +82,9 @@ class Sheets:
 
     def _preface(self, flow: Flow, title: str) -> None:
         with flow.section(title):
+            self._name_cell = address(flow.row, _BESIDE)
             for caption, text, role in (
-                (captions.STUDENT, _NO_NAME, "paragraph editable" if self._is_shared else "paragraph"),
+                (captions.STUDENT, _TO_COME, "paragraph editable" if self._request.is_shared else "paragraph"),
                 (captions.ASKED, ", ".join(self._asked), "paragraph"),
             ):
                 flow.grid.label(flow.row, LEFT, caption, "subheading")
@@ -108,9 +98,9 @@ class Sheets:
             "Empty cells without shading are optional working, or fill themselves in from your answers.",
             "Leave the given numbers as they are.",
         ]
-        if self._is_shared:
+        if self._request.is_shared:
             lines[0] = f"Type your name above. {lines[0]}"
-        if self._scene.step.number > self._first_step:
+        if self._scene.step.number > self._request.first_step:
             lines[2] += " The starting weights are rounded."
         if self._marks:
             worth = ", ".join(f"{name} {marks:g}" for name, marks in self._marks.items())
@@ -118,21 +108,20 @@ class Sheets:
             lines.append(f"Marks for a whole stage: {worth}{others}.")
         return lines
 
-    def _withhold(self, working_too: bool) -> None:
-        flow = self._handout
+    def _withhold(self, flow: Flow, hidden: set[str], working_too: bool) -> dict[Block, Array]:
+        """Returns the cells that now show no number."""
         for block in flow.grid.blocks:
-            if block.stage not in self._hidden:
+            if block.stage not in hidden:
                 block.operation = None  # givens are plain numbers
-        for block in flow.stage_blocks():
-            if block.stage not in self._hidden:
-                continue
-            cells = self._blanks[block] = cells_to_work(flow, block)
+        blanks = {block: cells_to_work(flow, block) for block in flow.stage_blocks() if block.stage in hidden}
+        for block, cells in blanks.items():
             if not block.is_repeat and is_by_hand(flow.step.stages[block.stage], self._asked, working_too):
                 block.operation = None
                 block.values = np.where(cells, np.array(None), block.values)
             else:
-                block.written_formulas = np.where(cells, _once_ready(block, self._hidden), "")
+                block.written_formulas = np.where(cells, _once_ready(block, hidden), "")
                 block.values = np.where(cells, np.array("", dtype=object), block.values)
+        return blanks
 
 
 def _once_ready(block: Block, hidden: set[str]) -> Array:

@@ -18,16 +18,14 @@ from sheetw2v.classroom.enrolment import Seat, enrol, shared_seat
 from sheetw2v.classroom.handout import Sheets
 from sheetw2v.classroom.keys import Key, checksum_of, read_keys
 from sheetw2v.classroom.names import HANDOUTS, KEY_ENDING, KEYS, some_of
-from sheetw2v.classroom.records import CLASS_LIST, KeyRecord, Listed, class_list_bytes
+from sheetw2v.classroom.records import CLASS_LIST, Listed, class_list_bytes
 from sheetw2v.classroom.roster import Student
 from sheetw2v.classroom.self_check import CHECK_SHEET
 from sheetw2v.classroom.task import Task, weights_on
 from sheetw2v.classroom.weights import ClassWeights
 from sheetw2v.errors import InputError
-from sheetw2v.grid.theme import Theme
 from sheetw2v.reading.formats import read_tables
 from sheetw2v.reading.sheets import read_sheets
-from sheetw2v.writers.xlsx import workbook_bytes
 
 Contents = Callable[[Student, Mapping[str, Array]], bytes]  # of a student's file, from each stage's right values
 
@@ -37,14 +35,6 @@ class Exercise:
     task: Task
     sheets: Sheets
     weights: ClassWeights
-    theme: Theme
-
-    def handout(self, student: Student, values: Mapping[str, Array]) -> bytes:
-        return workbook_bytes(self.sheets.handout(student.name, values), self.theme)
-
-    def key(self, student: Student, values: Mapping[str, Array]) -> bytes:
-        record = KeyRecord(student, self.task.marks, self.task.is_practice)
-        return workbook_bytes(self.sheets.key(record, values), self.theme)
 
 
 class _File(NamedTuple):
@@ -80,9 +70,9 @@ class Issue:
     def _files_due(self, seat: Seat) -> list[_File]:
         files = []
         if self._force or not self.handout_path(seat).exists():
-            files.append(_File(self.handout_path(seat), self._exercise.handout))
+            files.append(_File(self.handout_path(seat), self._exercise.sheets.handout))
         if self._force or not seat.key:
-            files.append(_File(self._key_path(seat), self._exercise.key))
+            files.append(_File(self._key_path(seat), self._exercise.sheets.key))
         return files
 
     def save(self, outputs: Outputs) -> list[Path]:

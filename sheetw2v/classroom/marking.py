@@ -1,5 +1,6 @@
 """`mark`, which marks a class and saves the gradebook and each student's feedback."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike as OsPath
@@ -27,6 +28,7 @@ from sheetw2v.reading.table import normal
 from sheetw2v.writers.xlsx import workbook_bytes
 
 CSV = (".csv",)
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")  # a typed name gets printed on a terminal
 
 
 class Saved(NamedTuple):
@@ -85,7 +87,7 @@ class Marking:
     def _student(self, key: Key, sheet: Sheet) -> str:
         if not key.is_shared:
             return key.student.name
-        typed = " ".join(sheet.outline.preface.student.split())[: limits.WORD_LENGTH]
+        typed = _CONTROLS.sub("", " ".join(sheet.outline.preface.student.split()))[: limits.WORD_LENGTH]
         if not typed or typed == key.student.name:
             return str(sheet.path)
         # The folder may hold other exercises, which the same student has done.
