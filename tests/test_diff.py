@@ -223,6 +223,23 @@ def test_a_stage_that_can_no_longer_be_told_does_not_agree(book, lines_cleared):
     )
 
 
+def test_a_block_that_both_sides_have_lost_does_not_agree(book):
+    rows, last = displayed(book), read_sheets(book)[1].homes["EI"].cell(8, 0)
+    rows[last.row + 1][last.column - 1] = None
+    assert diff(write_rows("a.tsv", rows), "a.tsv").first_difference["cell"] == last.address
+
+
+def test_a_word_picked_from_a_drop_down_is_not_called_another_corpus(book):
+    (drop_down, *_) = openpyxl.load_workbook(book).worksheets[0].data_validations.dataValidation
+    cell = min(str(drop_down.sqref).split()).partition(":")[0]
+    assert str(diff(recalculated(book, {cell: "fun"}), book)).startswith("Another word was picked")
+
+
+def test_a_run_of_steps_that_one_side_lacks_is_given_as_a_range(book):
+    train(SENTENCE, epochs=1).to_excel("chain.xlsx", [1, 2, 3, 4, 6])
+    assert diff(book, "chain.xlsx").not_compared == ["step 2 to 4, step 6 (only in chain.xlsx)"]
+
+
 def test_long_texts_without_a_fingerprint_are_told_apart_by_their_first_loss():
     opening = " ".join(f"w{number % 7}" for number in range(60))
     for name, text in (("a", f"{opening} w1 w2"), ("b", f"{opening} w2 w1")):

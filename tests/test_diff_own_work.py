@@ -79,7 +79,7 @@ class Trap:
 
 def test_nothing_is_unpickled_and_bad_arrays_name_their_cause(refusal, book):
     np.savez("objects.npz", h=np.array([Trap()]))
-    assert "h is damaged or holds Python objects" in refusal("diff", "objects.npz", book)
+    assert "h in objects.npz is not an array of plain numbers" in refusal("diff", "objects.npz", book)
     Path("pickle.npz").write_bytes(pickle.dumps(Trap()))
     assert "is not an .npz file" in refusal("diff", "pickle.npz", book)
     assert not Path("unpickled").exists()

@@ -1,6 +1,7 @@
 """What two walkthroughs cannot be compared on, so that "agree" never stands for more than was seen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -27,19 +28,30 @@ def not_compared(ours: Source, theirs: Source) -> list[str]:
 
 
 def _one_sided(source: Source, other: Source) -> Iterator[str]:
-    parts = [f"step {step}" for step in source.sheets if step not in other.sheets]
+    parts, windows = numbered("step ", (step for step in source.sheets if step not in other.sheets)), []
     for step, sheet in source.sheets.items():
         for block in sheet.blocks.values() if step in other.sheets else ():
             there = counterpart(other.sheets[step], block)
-            if there is None:
+            if there is None and block.id.section == "one_hot":
+                windows.append(block.id.number)
+            elif there is None:
                 parts.append(_block_name(block))
             elif there.cut_off.sum() > block.cut_off.sum():
                 parts.append(f"the end of {_block_name(block)}")
-    if parts:
+    if parts := parts + numbered("one_hot #", windows):
         yield f"{', '.join(dict.fromkeys(parts))} (only in {source.name})"
     for sheet in source.sheets.values():
         for cell in sheet.unknown_blocks:
             yield f"the block above {cell.address} in {source.name}, whose caption, name or shape has changed"
+
+
+def numbered(opening: str, numbers: Iterable[int]) -> list[str]:
+    """As in "step 1", "step 2" and "step 5 to 9"."""
+    parts = []
+    for _, pairs in groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0]):
+        run = [number for _, number in pairs]
+        parts += [f"{opening}{run[0]} to {run[-1]}"] if len(run) > 2 else [f"{opening}{number}" for number in run]
+    return parts
 
 
 def _block_name(block: Found) -> str:
@@ -70,5 +82,10 @@ def lost_block(ours: Sheet, theirs: Sheet) -> Record | None:
             if block.id not in sheet.blocks and (is_skipped or block.section in sections):
                 stage, address = public_name(block.stage), block.address(0, 0)
                 record = Record(ours.step, stage, None, None, address, None, None, "missing")
+                return record if sheet is ours else record.swapped()
+    for sheet in (ours, theirs):  # both sides may have lost the same one
+        for cell in sheet.unknown_blocks:
+            if cell.row < sheet.table.last_row and sheet.table.number(cell.down(-1)) is not None:
+                record = Record(ours.step, "an unknown block", None, cell.down(-1).address, None, None, None, "missing")
                 return record if sheet is ours else record.swapped()
     return None

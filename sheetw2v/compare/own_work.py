@@ -10,6 +10,7 @@ from sheetw2v.base.arrays import Array, as_block
 from sheetw2v.compare.annotate import Marks, annotated, annotated_tabs, roles_of
 from sheetw2v.compare.comparison import NOT_FOUND, Comparison, Tally
 from sheetw2v.compare.examine import Examination, Examined, examine
+from sheetw2v.compare.left_out import numbered
 from sheetw2v.compare.number_index import Match, NumberIndex, Place
 from sheetw2v.compare.placing import Placing
 from sheetw2v.compare.records import MAIN_STAGES, Record, indexed, number_or_none
@@ -20,11 +21,12 @@ from sheetw2v.compare.work import Work, checkable, work_from
 from sheetw2v.engine.model import public_name
 from sheetw2v.errors import InputError
 from sheetw2v.grid.grid import Grid
-from sheetw2v.reading.arrays import read_arrays
 from sheetw2v.reading.blocks import BlockId
+from sheetw2v.reading.npz import arrays_among
 from sheetw2v.reading.sheets import no_walkthrough
 from sheetw2v.reading.table import NO_VALUE
 
+_HOW_TO_SAVE = 'save arrays under the stages\' names, as in np.savez("mine.npz", h=h, u=u)'
 _STEPS_TRIED = 3
 _ONLY_IN_ITS_STEP = {"u", "y_pred", "EI", "dW2", "dW1"}  # the weights, and so h, are also those of a neighbouring step
 
@@ -101,7 +103,7 @@ def how_to_start(own: Source) -> str:
 def compare_arrays(own: Source, walkthrough: Source, own_is_first: bool) -> Comparison:
     assert own.arrays is not None
     variant = next(iter(walkthrough.sheets.values())).variant
-    arrays, others = read_arrays(own.path, own.arrays, checkable(variant))
+    arrays, others = arrays_among(own.path, own.arrays, checkable(variant), _HOW_TO_SAVE)
     step = _nearest_step(own, walkthrough, arrays)
     work = step.work
     comparison = _comparison([step], own, walkthrough)
@@ -127,8 +129,7 @@ def _nearest_step(own: Source, walkthrough: Source, arrays: Mapping[str, Array])
     if not fits:
         names = ", ".join(name for name in MAIN_STAGES if name in reference.names) or "no numbers"
         problems.append(
-            f"{own.path} and {walkthrough.name} share no stage: the walkthrough has {names}; "
-            'save arrays under such names, as in np.savez("mine.npz", h=h, u=u)'
+            f"{own.path} and {walkthrough.name} share no stage: the walkthrough has {names}; " + _HOW_TO_SAVE
         )
         raise InputError(problems[0])
     steps = []
@@ -224,7 +225,7 @@ def _comparison(steps: list[_Step], own: Source, walkthrough: Source) -> Compari
     comparison = Comparison((own.name, walkthrough.name))
     comparison.tallies = [step.tally(stage) for step in steps for stage in step.outcome.stages]
     comparison.list_cells = lambda: [cell for step in steps for cell in step.records(lambda marks: marks != EQUAL)]
-    if others := [f"step {number}" for number in walkthrough.sheets if number not in [step.number for step in steps]]:
+    if others := numbered("step ", walkthrough.sheets.keys() - {step.number for step in steps}):
         comparison.not_compared.append(f"{', '.join(others)} (only in {walkthrough.name})")
     comparison.remarks = list(steps[0].outcome.notes)
     for step in steps:

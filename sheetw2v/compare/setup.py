@@ -23,6 +23,7 @@ class Mismatch(NamedTuple):
     subject: str
     ours: Fact
     theirs: Fact
+    is_picked: bool = False  # the text is the same, and a word of the window was changed on the sheet
 
     def described(self, our_name: str, their_name: str) -> str:
         sides = (
@@ -30,6 +31,8 @@ class Mismatch(NamedTuple):
             for fact, name in ((self.ours, our_name), (self.theirs, their_name))
         )
         opening = "The corpus differs" if self.stage == "corpus" else "The settings differ"
+        if self.is_picked:
+            opening = "Another word was picked on one sheet"
         return f"{opening}: {self.subject} is {' against '.join(sides)}."
 
 
@@ -91,14 +94,15 @@ def _corpus(ours: Outline, theirs: Outline) -> Iterator[Mismatch]:
             strict=False,
         )
         same_span = _widest(ours) == _widest(theirs)
-        yield from (Mismatch("corpus", "the text", *pair) for pair in changed if same_span)
+        yield from (Mismatch("corpus", "the text", line, other) for line, other in changed if same_span)
     for number in sorted(ours.windows.keys() & theirs.windows.keys()):
         mine, other = ours.windows[number], theirs.windows[number]
         words = [Fact(" ".join(word.value for word in window), window[0].cell) for window in (mine, other)]
         if mine[0].value == other[0].value and len(mine) != len(other):
-            yield Mismatch("settings", f"--window or a sentence's end, so window #{number}", *words)
+            yield Mismatch("settings", f"--window or a sentence's end, so window #{number}", words[0], words[1])
         elif spelling(words[0].value) != spelling(words[1].value):
-            yield Mismatch("corpus", f"window #{number}", *words)
+            is_picked = ours.fingerprint.value is not None and ours.fingerprint.value == theirs.fingerprint.value
+            yield Mismatch("settings" if is_picked else "corpus", f"window #{number}", words[0], words[1], is_picked)
     yield from _unequal("corpus", "the fingerprint of the whole text", ours.fingerprint, theirs.fingerprint)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from sheetw2v.base import limits, original
 from sheetw2v.base.files import PathLike, read_bytes
 from sheetw2v.base.progress import progress
-from sheetw2v.reading.arrays import holds_arrays
 from sheetw2v.reading.formats import read_tables
+from sheetw2v.reading.npz import holds_arrays
 from sheetw2v.reading.sheets import Sheet, sheets_among
 from sheetw2v.reading.table import Table
 

@@ -65,7 +65,7 @@ def compare_walkthroughs(ours: Source, theirs: Source) -> Comparison:
 
 
 def _of_another_setup(comparison: Comparison, unlike: list[Mismatch], theirs: Source) -> Comparison:
-    stage, _, *facts = unlike[0]
+    stage, facts = unlike[0].stage, (unlike[0].ours, unlike[0].theirs)
     cell, other_cell = (fact.cell.address if fact.cell else None for fact in facts)
     comparison.first = Record(None, stage, None, cell, other_cell, facts[0].value, facts[1].value, "different")
     comparison.notes = [mismatch.described(*comparison.names) for mismatch in unlike]

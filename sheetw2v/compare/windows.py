@@ -37,7 +37,7 @@ class Window:
 
     def _questions(self, predicted: list[int], places: Sequence[int]) -> tuple[Array, Array, Array]:
         if self._method.variant.objective == "hierarchical":
-            return self.tree.questions(np.array(predicted), np.random.default_rng(0))
+            return self.tree.questions(np.array(predicted))
         negatives = self._negatives
         groups = [[word, *negatives[place % len(negatives)]] for word, place in zip(predicted, places, strict=True)]
         return (
