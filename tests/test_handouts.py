@@ -1,12 +1,14 @@
 """What a hand-out, its key and its self-check hold."""
 
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pytest
+from lesson_support import pdf_pages
 from strict_package import check_package
-from students import CAT, cells_of, cut, key_of, make_class, marked, shaded, sheet_of, solve, weights_of
+from students import CAT, cells_of, cut, key_of, make_class, marked, shaded, sheet_of, snapshot, solve, weights_of
 from support import ROOT, SENTENCE, STORY, cells, edit, every_variant, recalculated
 
 from sheetw2v import exercise, train
@@ -101,6 +103,34 @@ def test_a_sheet_given_as_weights_is_continued_at_its_own_step():
 def test_practice_does_not_give_away_the_assessed_sheet():
     (assessed,), (practice,) = make_class(["Di"]), make_class(["Di"], folder="practice", self_check=True)
     assert np.mean(np.equal(weights_of(assessed)[1], weights_of(practice)[1])) < 0.3
+
+
+def printed(path):
+    return " ".join(word for _, _, words in pdf_pages(path.read_bytes()) for word, _ in words).replace("−", "-")
+
+
+@every_variant
+def test_a_paper_has_the_numbers_and_marks_of_its_workbook(variant):
+    _, handout = make_class(["Di", "Ed"], paper=True, marks="loss=5", **variant)
+    paper, key = printed(handout.with_suffix(".pdf")), printed(key_of(handout).with_suffix(".pdf"))
+    answers = solve(handout, carry=False)
+    assert "Name: Ed" in paper and f"Total: {len(answers) + 4} marks" in paper
+    on_paper, in_key = ({float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", text)} for text in (paper, key))
+    assert set(answers.values()) <= in_key and set(weights_of(handout)[0][1]) <= on_paper
+    assert on_paper.isdisjoint(answers[cell] for cell in cells_of(handout, "y_pred", "loss"))
+
+
+def test_papers_are_added_to_a_folder_and_never_left_stale(command, corpus):
+    def run(*options):
+        return command("exercise", corpus, "--ask", "h,u", "-o", "week", *options)
+
+    run()
+    workbooks = snapshot("week")
+    assert "Wrote 2 PDFs" in run("--paper") and workbooks.items() <= snapshot("week").items()
+    before = printed(paper := Path("week/keys/corpus key.pdf"))
+    assert "Wrote" not in run("--paper") and "corpus" not in before
+    run("--seed", 1, "--force")
+    assert printed(paper) != before
 
 
 def statuses(path):

@@ -9,6 +9,7 @@ from sheetw2v.base.files import PathLike
 from sheetw2v.base.saving import Outputs
 from sheetw2v.classroom.handout import Request, Sheets
 from sheetw2v.classroom.issuing import Exercise, Issue
+from sheetw2v.classroom.papers import Papers
 from sheetw2v.classroom.roster import Student, read_roster
 from sheetw2v.classroom.task import Task, asked_stages, stage_marks
 from sheetw2v.classroom.weights import ClassWeights, for_a_calculator
@@ -42,6 +43,7 @@ def exercise(
     ask: str | Iterable[str] | None = None,
     marks: str | Mapping[str, float] | None = None,
     self_check: bool = False,
+    paper: bool = False,
     step: int | None = None,
     theme: PathLike | None = None,
     force: bool = False,
@@ -79,6 +81,7 @@ def exercise(
         ask: The stages to leave empty, as in "h,u". By default, from h to the updated weights.
         marks: What whole stages are worth, as in "h=2,loss=5" or {"h": 2}. Elsewhere a cell is a mark.
         self_check: Show "not done", "right" or "wrong" by each block.
+        paper: Also write each hand-out and key as a PDF, to print.
         step: The step to work out. By default the run's first.
         theme: A TOML file that overrides colours, fonts and number formats.
         force: Make every file again, even where a key changes.
@@ -114,7 +117,7 @@ def exercise(
         raise InputError("--name-column names a column of the roster; add --roster, or leave it out")
     students, notes = (None, []) if roster is None else read_roster(roster, encoding, name_column)
     request = Request(asked, stage_marks(marks, asked), self_check, students is None, run.first_step)
-    issue = Issue(_lay_out(run, step, request, load_theme(theme)), Path(folder), students or name, force)
+    issue = Issue(_lay_out(run, step, request, load_theme(theme), paper), Path(folder), students or name, force)
     written = issue.save(Outputs(force, [*inputs, *run.inputs, roster, theme]))
     notes += [f"{key.student.name} has left the roster, and keeps their key" for key in issue.leavers]
     for note in notes:
@@ -122,11 +125,12 @@ def exercise(
     return Handouts(map(issue.handout_path, issue.seats), written)
 
 
-def _lay_out(run: Run, step: int, request: Request, theme: Theme) -> Exercise:
+def _lay_out(run: Run, step: int, request: Request, theme: Theme, on_paper: bool) -> Exercise:
     weights = ClassWeights(run, step)
     scene = build_scene(run.corpus, weights.recorded_step("", request.is_practice), run.weight_range)
     sheets = Sheets(scene, request, theme)
     # The task is read back from a sample key, so that it compares like for like with those in the folder.
     sample = sheets.key(Student("Sample"), {name: frame.to_numpy() for name, frame in scene.step.frames.items()})
     (sheet,) = read_sheets("the key", sample).values()
-    return Exercise(Task.from_sheet(sheet, request.marks, request.is_practice), sheets, weights)
+    task = Task.from_sheet(sheet, request.marks, request.is_practice)
+    return Exercise(task, sheets, Papers(run.corpus, scene.step, task, request, theme), weights, on_paper)

@@ -12,12 +12,13 @@ from sheetw2v.base import limits
 from sheetw2v.base.arrays import Array
 from sheetw2v.base.files import read_bytes
 from sheetw2v.base.progress import progress
-from sheetw2v.base.saving import WORKBOOK, Outputs
+from sheetw2v.base.saving import Outputs
 from sheetw2v.base.wording import counted
 from sheetw2v.classroom.enrolment import Seat, enrol, shared_seat
 from sheetw2v.classroom.handout import Sheets
 from sheetw2v.classroom.keys import Key, checksum_of, read_keys
 from sheetw2v.classroom.names import HANDOUTS, KEY_ENDING, KEYS, some_of
+from sheetw2v.classroom.papers import Papers
 from sheetw2v.classroom.records import CLASS_LIST, Listed, class_list_bytes
 from sheetw2v.classroom.roster import Student
 from sheetw2v.classroom.self_check import CHECK_SHEET
@@ -34,7 +35,9 @@ Contents = Callable[[Student, Mapping[str, Array]], bytes]  # of a student's fil
 class Exercise:
     task: Task
     sheets: Sheets
+    papers: Papers
     weights: ClassWeights
+    on_paper: bool
 
 
 class _File(NamedTuple):
@@ -73,7 +76,18 @@ class Issue:
             files.append(_File(self.handout_path(seat), self._exercise.sheets.handout))
         if self._force or not seat.key:
             files.append(_File(self._key_path(seat), self._exercise.sheets.key))
-        return files
+        return [*files, *self._papers_due(seat)]
+
+    def _papers_due(self, seat: Seat) -> Iterator[_File]:
+        """A paper that is there is renewed along with its workbook, asked for or not, so that the two agree."""
+        papers, is_new = self._exercise.papers, not seat.key and not self.handout_path(seat).exists()
+        for workbook, contents in ((self.handout_path(seat), papers.handout), (self._key_path(seat), papers.key)):
+            path = workbook.with_suffix(".pdf")
+            if path.exists() and is_new and not self._force:
+                raise InputError(f"{path} is from an earlier run, whose workbooks are gone; move it, or use --force")
+            is_due = self._force if path.exists() else self._exercise.on_paper
+            if is_due:
+                yield _File(path, contents)
 
     def save(self, outputs: Outputs) -> list[Path]:
         """Returns the students' files that it wrote."""
@@ -82,7 +96,7 @@ class Issue:
             outputs.carry_over(class_list, read_bytes(class_list, limits.UNPACKED_BYTES))
         written = [file.path for _, files in self._due for file in files]
         for path in written:
-            outputs.reserve(path, WORKBOOK)
+            outputs.reserve(path)
         # A format 1 key that is replaced has another name than the new one.
         renamed = [s.key.path for s in self.seats if self._force and s.key and s.key.path != self._key_path(s)]
         outputs.save(self._contents(class_list), remove=renamed)

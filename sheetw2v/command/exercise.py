@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections import Counter
 
 from sheetw2v.base.files import read_corpus
+from sheetw2v.base.saving import WORKBOOK
 from sheetw2v.base.wording import counted
 from sheetw2v.classroom.exercises import exercise
 from sheetw2v.classroom.names import HANDOUTS, KEYS
@@ -45,6 +46,7 @@ def parser() -> Parser:
     add("--ask", metavar="STAGE,...", help="stages to leave empty (default: h to the updated weights)")
     add("--marks", metavar="STAGE=N,...", help="what whole stages are worth (default: a mark for each cell)")
     add("--self-check", action="store_true", help="for practice: not done / right / wrong by each block")
+    add("--paper", action="store_true", help="also write each hand-out and key as a PDF, to print")
     add("--step", type=int, metavar="K", help="step to work out (default: the first)")
     add_model_options(parser, VECTOR_SIZE)
     add_starting_options(parser)
@@ -70,6 +72,7 @@ def run(options: Namespace) -> int:
         ask=options.ask,
         marks=options.marks,
         self_check=options.self_check,
+        paper=options.paper,
         step=options.step,
         weights=options.weights,
         theme=options.theme,
@@ -78,13 +81,15 @@ def run(options: Namespace) -> int:
         notify=print,
         **given,
     )
-    written = Counter(path.parent.name for path in paths.written)
+    written = Counter(path.parent.name for path in paths.written if path.suffix in WORKBOOK)
     if kept := len(set(paths) - set(paths.written)):
         print(f"Kept {counted(kept, 'hand-out')} that {folder / HANDOUTS} already held")
     if written[HANDOUTS]:
         print(f"Wrote {counted(written[HANDOUTS], 'hand-out')} to {folder / HANDOUTS}")
     if written[KEYS]:
         print(f"Wrote {counted(written[KEYS], 'key')} to {folder / KEYS}; keep that folder to yourself")
+    if papers := len(paths.written) - written.total():
+        print(f"Wrote {counted(papers, 'PDF')} beside the workbooks")
     if options.roster is None:
         print("A whole class can share this hand-out; add --roster to give each student their own weights")
     return SUCCESS
