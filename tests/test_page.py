@@ -200,15 +200,23 @@ def luminance(colour):
 
 
 @pytest.mark.parametrize("objective", ["softmax", "negative", "hierarchical"])
-def test_in_dark_mode_every_text_stands_out_from_every_fill(page, tmp_path, objective):
+def test_in_dark_mode_every_text_stands_out_from_its_fill(page, tmp_path, objective):
     train(SENTENCE, objective=objective, epochs=2).to_html("dark.html")
     page.prefer("dark")
     page.open(tmp_path / "dark.html")
-    fills = "return [...new Set([...document.querySelectorAll(arguments[0])].map(e => getComputedStyle(e).fill))]"
-    inks, backs = (list(map(luminance, page.script(fills, of))) for of in ("text", "rect[class*=fill-]:not(.bar)"))
-    assert (min(inks) + 0.05) / (max(backs) + 0.05) >= 4.5
+    pairs = page.script(
+        "const fill = element => getComputedStyle(element).fill;"
+        "const role = text => /\\bon-(\\w+)/.exec(text.classList)?.[1] ?? 'slide';"
+        "const back = text => document.querySelector(`rect.fill-${role(text)}:not(.bar)`);"
+        "const texts = [...document.querySelectorAll('text')];"
+        "return [...new Set(texts.map(text => `${fill(text)} on ${fill(back(text))}`))]"
+    )
+    assert len(pairs) > 8 and luminance(page.find(".paper").value_of_css_property("fill")) < 0.02
+    for pair in pairs:
+        darker, lighter = sorted(map(luminance, pair.split(" on ")))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
     page.press("d")
-    assert page.script(fills, ".paper") == ["rgb(255, 255, 255)"]
+    assert page.find(".paper").value_of_css_property("fill") == "rgb(255, 255, 255)"
 
 
 def test_it_follows_the_theme(page, tmp_path):

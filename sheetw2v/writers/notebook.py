@@ -12,7 +12,7 @@ from sheetw2v.grid.theme import Theme
 from sheetw2v.writers.page.document import Lesson, page_text
 from sheetw2v.writers.svg import SvgWriter
 
-_FRAME = f"box-sizing:content-box;display:block;width:100%;max-width:{WIDTH}px;aspect-ratio:16/10;border:0"
+_FRAME = f"display:block;width:100%;max-width:{WIDTH}px;aspect-ratio:16/10;border:0"
 
 
 def lesson_html(lesson: Lesson) -> str:

@@ -11,6 +11,7 @@ from sheetw2v.writers.palette import TYPEWRITERS, Palette
 _PAPER, _FAINTEST_FILL, _STRONGEST_FILL, _BAR, _RULE = 0.009, 0.022, 0.085, 0.25, 0.07
 _FAINTEST_INK, _STRONGEST_INK = 0.57, 0.88
 _MOST_SATURATED_FILL = 0.55
+_WORD_FILLS = ("target", "context", "negative", "on_path")  # these say a word's part, and stay as the theme has them
 
 
 def colour_rules(figures: list[Figure], theme: Theme) -> str:
@@ -24,9 +25,10 @@ def colour_rules(figures: list[Figure], theme: Theme) -> str:
         return rules + ":root{color-scheme:dark}\n"  # the theme is dark already
 
     dark = {f"ink-{role}": _dark_ink(role, palette.ink(role)) for role in inks}
-    dark |= {f"fill-{role}": _dark_fill(role, palette.fill(role)) for role in fills}
+    dark |= {f"fill-{role}": _dark_fill(role, palette.fill(role)) for role in fills if role not in _WORD_FILLS}
+    kept = ",".join(f".on-{role}" for role in _WORD_FILLS)
     restyled = [
-        *(f".ink-{role}{{fill:var(--ink-{role})}}" for role in inks),
+        *(f".ink-{role}:where(:not({kept})){{fill:var(--ink-{role})}}" for role in inks),
         *(f".line-{role}{{stroke:var(--ink-{role})}}" for role in inks),
         *(f".fill-{role}{{fill:var(--fill-{role})}}" for role in fills),
         *(f".bar.fill-{role}{{fill:#{_with_luminance(palette.fill(role), _BAR)}}}" for role in bars),
