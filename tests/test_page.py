@@ -4,16 +4,18 @@ import base64
 import re
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from browser import Page, chromium
 from selenium import webdriver
 from selenium.webdriver import Keys
-from support import AWKWARD, ROOT, SENTENCE, program
+from support import AWKWARD, ROOT, SENTENCE, STORY, program
 
 from sheetw2v import train
 from sheetw2v.base.saving import is_sealed
+from sheetw2v.figures.geometry import Box
 from sheetw2v.figures.lesson import lesson_figures
 from sheetw2v.grid.theme import load_theme
 
@@ -109,6 +111,16 @@ def test_the_same_input_gives_the_same_sealed_bytes(lesson, corpus):
     assert Path("again.html").read_bytes() == lesson.read_bytes() and is_sealed(lesson.read_bytes())
 
 
+def test_the_workbook_command_loads_none_of_the_lesson(corpus):
+    probe = "import sys; from sheetw2v.__main__ import run; run(sys.argv[1:]); print(*sys.modules)"
+    arguments = [sys.executable, "-c", probe, corpus, "-o", Path.cwd() / "book.xlsx"]
+    loaded = subprocess.check_output(arguments, cwd=ROOT, encoding="utf-8").splitlines()[-1].split()
+    assert "sheetw2v.run" in loaded
+    assert not [
+        name for name in loaded if re.match(r"sheetw2v\.(figures|writers\.(page|notebook|svg))|typst|pptx", name)
+    ]
+
+
 def test_full_screen(page, lesson):
     page.open(lesson).press("f")
     page.wait("return document.fullscreenElement && document.querySelector('#stage').offsetHeight === innerHeight")
@@ -156,6 +168,16 @@ def test_the_slider_and_the_play_button_run_through_the_stored_training(page, le
     page.find("#play").click()
     page.wait("return document.querySelector('#play').textContent === 'Play'")
     assert "Epoch 50 of 50" in page.text("#player") and on_the_map() == pytest.approx(trained, abs=0.02)
+
+
+def test_names_on_the_moving_map_keep_clear_of_each_other(page, tmp_path):
+    train(STORY, epochs=200).to_html("story.html")
+    page.open(tmp_path / "story.html", "training").find("#moment").send_keys(Keys.HOME)
+    for _ in range(6):
+        names = "[...document.querySelectorAll('.current text[data-word]')].map(name => name.getBoundingClientRect())"
+        boxes = [Box(*box) for box in page.script(f"return {names}.map(box => [box.x, box.y, box.width, box.height])")]
+        assert len(boxes) > 8 and not any(one.overlaps(other, 2) for one, other in combinations(boxes, 2))
+        page.press(*[Keys.RIGHT] * 9)
 
 
 @pytest.mark.parametrize("phone", [False, True], ids=["desk", "phone"])

@@ -222,12 +222,22 @@ def test_a_later_steps_weight_can_be_typed_over_and_leaves_earlier_steps_alone(p
     assert values(page, 2, "h")[0] == 1.01
 
 
+def test_turning_the_page_takes_an_entry_that_is_still_in_its_field(page, lesson):
+    page.open(lesson, "step-1-h").number("W1[natural, 0]").click()
+    page.press("0.5", Keys.PAGE_DOWN)
+    assert page.shown == "step-1-u" and page.number("h[0]").text == "0.500" and not page.marked("source")
+
+
 def test_an_edit_that_would_overflow_changes_nothing(page, tmp_path):
     train("a b c", vector_size=1, epochs=20).to_html("long.html", steps=range(1, 61))
     page.open(tmp_path / "long.html")
     before = values(page, 60, "W1_new")
     set_rate(page, "999999")
     assert "overflow" in page.text("#rate-error") and (values(page, 60, "W1_new") == before).all()
+    page.press(Keys.ESCAPE)
+    set_rate(page, "0")
+    page.go("step-60-moved")  # so far on that it is drawn only now
+    assert float(page.find('.current [aria-description^="moved"]').text) == 0
 
 
 def test_past_its_limit_a_page_says_so_and_still_explains_its_numbers(page, tmp_path):

@@ -87,7 +87,13 @@ export class Figure {
     this.index = index;
     /** @type {FigureData} */
     this.data = lesson.figures[index];
-    this.svg = /** @type {SVGSVGElement} */ (section.querySelector("svg"));
+  }
+
+  /** In a long lesson it waits in a noscript element, which costs the browser nothing until now. */
+  get svg() {
+    const waiting = this.section.querySelector("noscript");
+    waiting?.replaceWith(new Range().createContextualFragment(waiting.textContent ?? ""));
+    return /** @type {SVGSVGElement} */ (this.section.querySelector("svg"));
   }
 
   get title() {
@@ -103,6 +109,7 @@ export class Figure {
   /** Made when first needed, so that a page of many steps opens at once. */
   get spots() {
     if (!this.#spots) {
+      const { svg } = this;
       this.#spots = [];
       for (const { element, item } of this.#liveItems()) {
         if (element instanceof SVGTextElement && item.kind === "text" && item.box) {
@@ -113,7 +120,7 @@ export class Figure {
       note.textContent = this.data.step
         ? "Underlined numbers were typed over, and bold ones have followed"
         : "The stored run, without what was typed over";
-      this.svg.append(note);
+      svg.append(note);
     }
     return this.#spots;
   }

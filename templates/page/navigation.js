@@ -26,7 +26,8 @@ export function onShow(listener) {
  */
 export function show(figure, address = "replace") {
   if (!figure || figure.section.classList.contains("current")) return;
-  if (current.section.contains(document.activeElement)) stage.focus({ preventScroll: true });
+  // First, so that a half-typed entry is taken while its figure is still shown.
+  if (document.activeElement?.matches("#stage *, input")) stage.focus({ preventScroll: true });
   current.section.classList.remove("current");
   current = figure;
   current.section.classList.add("current");
@@ -38,6 +39,7 @@ export function show(figure, address = "replace") {
   byId("announcement", HTMLElement).textContent = `${figure.title}. ${position}`;
   byId("previous", HTMLButtonElement).disabled = figure.index === 0;
   byId("next", HTMLButtonElement).disabled = figure.index === figures.length - 1;
+  if (document.activeElement?.matches(":disabled")) stage.focus({ preventScroll: true });
   stepChoice.value = String(figure.data.step ?? "");
   document.title = `${figure.title} · ${lessonTitle}`;
   for (const listener of showListeners) listener();

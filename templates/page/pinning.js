@@ -11,9 +11,8 @@ import { byId } from "./elements.js";
 import { homeOf } from "./figures.js";
 import { current, onShow, show, stage } from "./navigation.js";
 import { reveal } from "./quiz.js";
-import { sourcesOf, writeWorking } from "./working.js";
+import { sourcesOf, workingPanel, writeWorking } from "./working.js";
 
-const panel = byId("working", HTMLElement);
 const PANEL_TOP = 427; // of the slide; beneath a drawing that reaches further, the panel is lower
 const SIDEWAYS_COST = 4; // an arrow prefers a number in line to a nearer one that is not
 
@@ -28,8 +27,8 @@ function pin(target) {
   clearMarks();
   if (target.spot?.isResult || (target.cell && !target.spot)) reveal();
   pinned = { ...target, figure: current };
-  panel.hidden = false;
-  panel.classList.toggle(
+  workingPanel.hidden = false;
+  workingPanel.classList.toggle(
     "low",
     current.spots.some(({ canBePinned, box }) => canBePinned && box[1] + box[3] > PANEL_TOP),
   );
@@ -64,12 +63,12 @@ export function focusPin() {
 }
 
 export function unpin() {
-  if (panel.contains(document.activeElement)) stage.focus({ preventScroll: true });
+  if (workingPanel.contains(document.activeElement)) stage.focus({ preventScroll: true });
   clearMarks();
   offerEdit(undefined);
   pinned = undefined;
   trail = [];
-  panel.hidden = true;
+  workingPanel.hidden = true;
 }
 
 /** @param {Cell} source */

@@ -1,12 +1,18 @@
 // Runs through the stored training: the words move on the map as the loss curve is uncovered.
 
-/** @import { Point } from "./lesson.js" */
+/**
+ * @import { Figure } from "./figures.js"
+ * @import { Point } from "./lesson.js"
+ * @import { Name } from "./names.js"
+ */
 import { byId, setAttributes, shape } from "./elements.js";
 import { figures } from "./figures.js";
 import { lesson } from "./lesson.js";
+import { nearestEdge, placeNames } from "./names.js";
 import { current, onShow } from "./navigation.js";
 
 const PLAYING_TIME = 9000; // milliseconds for the whole run
+const NAME_GAP = 6;
 const moments = lesson.playback;
 const lastMoment = moments.length - 1;
 const training = figures.find(({ data }) => data.name === "training");
@@ -14,8 +20,8 @@ const playButton = byId("play", HTMLButtonElement);
 const momentSlider = byId("moment", HTMLInputElement);
 let animation = 0;
 let position = lastMoment;
-/** @type {(position: number) => void} */
-let drawMoment = () => {};
+/** @type {Array<(position: number) => void> | undefined} */
+let movingParts;
 
 /**
  * @param {Point} from
@@ -28,50 +34,73 @@ function between(from, to, share) {
 }
 
 /**
- * Adds what moves to the figure, and gives the function that draws a position between two moments.
- * @param {import("./figures.js").Figure} figure
+ * Gives the function that moves the words to a position between two moments. The figure must be on show.
+ * @param {Figure} figure
  */
-function prepareScene({ svg, section, data }) {
-  const [left, top, width, height] = data.plots.map.box;
-  const labels = [...svg.querySelectorAll("text[data-word]")];
-  const words = [...svg.querySelectorAll("circle[data-word]")].map((dot) => {
-    const label = labels.find((it) => it.getAttribute("data-word") === dot.getAttribute("data-word"));
-    const path = shape("polyline", { class: "trail" });
-    svg.querySelector(".paper")?.after(path);
-    return { dot, path, label: label instanceof SVGTextElement ? label : undefined };
+function movingMap({ svg, data }) {
+  const ends = moments[lastMoment].dots;
+  const texts = [...svg.querySelectorAll("text")];
+  const words = [...svg.querySelectorAll("circle[data-word]")].map((dot, word) => {
+    const label = texts.find(({ dataset }) => dataset.word === dot.getAttribute("data-word"));
+    const [path, leader] = [shape("polyline", { class: "trail" }), shape("polyline", { class: "leader" })];
+    svg.querySelector(".paper")?.after(path, leader);
+    const { x = 0, y = 0, width = 0, height = 0 } = label?.getBBox() ?? {};
+    /** @type {Point} */
+    const home = [x + width / 2 - ends[word][0], y + height / 2 - ends[word][1]];
+    /** @type {Name | undefined} */
+    const name = label && { size: [width + NAME_GAP, height], home, offset: home };
+    return { dot, path, leader, label, name };
   });
-  const curve = data.plots.loss.box;
-  const veil = shape("rect", { class: "to-come", y: curve[1] - 5, height: curve[3] + 4 });
+
+  return (/** @type {number} */ at) => {
+    const [before, after] = [moments[Math.floor(at)], moments[Math.ceil(at)]];
+    const dots = before.dots.map((dot, word) => between(dot, after.dots[word], at % 1));
+    placeNames(
+      words.map(({ name }) => name),
+      dots,
+      data.plots.map.box,
+    );
+    words.forEach(({ dot, path, leader, label, name }, word) => {
+      const [x, y] = dots[word];
+      const past = moments.slice(0, Math.floor(at) + 1).map((moment) => moment.dots[word]);
+      setAttributes(dot, { cx: x, cy: y });
+      path.setAttribute("points", [...past, [x, y]].join(" "));
+      if (!label || !name) return;
+      if (at === lastMoment) name.offset = name.home;
+      const shift = [0, 1].map((axis) => dots[word][axis] + name.offset[axis] - ends[word][axis] - name.home[axis]);
+      label.setAttribute("transform", `translate(${shift.join(" ")})`);
+      const [across, down] = nearestEdge(name.offset, name.size);
+      leader.setAttribute("points", `${x},${y} ${x + across},${y + down}`);
+    });
+  };
+}
+
+/**
+ * Gives the function that shows the loss curve up to a position, and the rest faintly.
+ * @param {Figure} figure
+ */
+function growingCurve({ svg, data }) {
+  const [left, top, width, height] = data.plots.loss.box;
+  const veil = shape("rect", { class: "to-come", y: top - 5, height: height + 4 });
   const playhead = shape("circle", { class: "playhead", r: 6.5 });
   svg.append(veil, playhead);
 
   return (/** @type {number} */ at) => {
-    const [before, after, share] = [moments[Math.floor(at)], moments[Math.ceil(at)], at % 1];
-    section.classList.toggle("moving", at < lastMoment);
-    words.forEach(({ dot, path, label }, word) => {
-      const [x, y] = between(before.dots[word], after.dots[word], share);
-      const past = moments.slice(0, Math.floor(at) + 1).map(({ dots }) => dots[word]);
-      setAttributes(dot, { cx: x, cy: y });
-      path.setAttribute("points", [...past, [x, y]].join(" "));
-      if (!label) return;
-      // A name keeps to its dot as it does at the end, but within the map.
-      const [endX, endY] = moments[lastMoment].dots[word];
-      const box = label.getBBox();
-      const across = Math.max(left - box.x, Math.min(left + width - box.x - box.width, x - endX));
-      const down = Math.max(top - box.y, Math.min(top + height - box.y - box.height, y - endY));
-      label.setAttribute("transform", at < lastMoment ? `translate(${across} ${down})` : "");
-    });
-    const point = before.loss && after.loss && between(before.loss, after.loss, share);
-    const reached = point ? point[0] : curve[0] + 1;
+    const [before, after] = [moments[Math.floor(at)].loss, moments[Math.ceil(at)].loss];
+    const point = before && after && between(before, after, at % 1);
+    const reached = point ? point[0] : left + 1;
     setAttributes(playhead, point ? { cx: point[0], cy: point[1], visibility: "inherit" } : { visibility: "hidden" });
-    setAttributes(veil, { x: reached, width: at < lastMoment ? curve[0] + curve[2] + 5 - reached : 0 });
+    setAttributes(veil, { x: reached, width: at < lastMoment ? left + width + 5 - reached : 0 });
   };
 }
 
 /** @param {number} at */
 function moveTo(at) {
+  if (!training) return;
   position = at;
-  drawMoment(at);
+  movingParts ??= [movingMap(training), growingCurve(training)];
+  for (const draw of movingParts) draw(at);
+  training.section.classList.toggle("moving", at < lastMoment);
   const { caption } = moments[Math.round(at)];
   momentSlider.valueAsNumber = Math.round(at);
   momentSlider.ariaValueText = byId("moment-caption", HTMLElement).textContent = caption;
@@ -102,16 +131,20 @@ export function togglePlaying() {
 
 export function startPlayer() {
   if (!training) return;
-  drawMoment = prepareScene(training);
   momentSlider.max = String(lastMoment);
   playButton.addEventListener("click", togglePlaying);
   momentSlider.addEventListener("input", () => {
     pause();
     moveTo(momentSlider.valueAsNumber);
   });
+  // Paper has no slider to say which moment it shows.
+  addEventListener("beforeprint", () => {
+    pause();
+    if (movingParts) moveTo(lastMoment);
+  });
   onShow(() => {
     pause();
     byId("player", HTMLElement).hidden = current !== training;
-    moveTo(lastMoment);
+    if (current === training) moveTo(position);
   });
 }

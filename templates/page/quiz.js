@@ -9,14 +9,12 @@ const hideSwitch = byId("hide", HTMLButtonElement);
 export function toggleHiding() {
   const hides = hideSwitch.ariaChecked !== "true";
   hideSwitch.ariaChecked = String(hides);
-  for (const { section } of figures) {
-    section.classList.toggle("covered", hides && section.querySelector(".result") !== null);
-  }
+  for (const { section } of figures) section.classList.toggle("covered", hides);
 }
 
 /** Shows the current figure's result, and says whether it was hidden. */
 export function reveal() {
-  if (!current.section.classList.contains("covered")) return false;
+  if (!current.section.matches(".covered") || !current.section.querySelector(".result")) return false;
   current.section.classList.remove("covered");
   byId("announcement", HTMLElement).textContent = current.section.querySelector("p.result")?.textContent ?? "";
   return true;

@@ -19,6 +19,7 @@ import { toShow, written } from "./numbers.js";
 const MOST_TERMS = 12; // until all are asked for
 /** @type {Format} */
 const PLAIN = { decimals: 3, bare_zero: true };
+export const workingPanel = byId("working", HTMLElement);
 const [names, values] = [byId("names", HTMLElement), byId("values", HTMLElement)];
 
 /**
@@ -85,7 +86,7 @@ function strong(text) {
 }
 
 /**
- * With as many terms as fit the lines that the style sheet allows.
+ * With as many terms as fit the lines that the style sheet allows. Says whether none had to go.
  * @param {HTMLElement} line
  * @param {(most: number) => Array<string | Node>} content
  */
@@ -94,8 +95,9 @@ function fill(line, content) {
   const height = (Number(style.getPropertyValue("--lines")) + 0.5) * parseFloat(style.lineHeight);
   for (let most = MOST_TERMS; most > 0; most--) {
     line.replaceChildren(...content(most));
-    if (line.offsetHeight <= height) return;
+    if (line.offsetHeight <= height) return most === MOST_TERMS;
   }
+  return false;
 }
 
 /**
@@ -136,9 +138,15 @@ export function writeWorking(pin, follow) {
       const sum = terms(spelling, (source, afterSign) => valueText(source, source.value, afterSign), expand);
       return [...(spelling.length > 1 ? ["= ", ...sum, " "] : []), "=\u00a0", strong(result)];
     };
-    fill(names, named);
-    fill(values, valued);
+    // In large type for the back row, if it is short enough.
+    workingPanel.classList.add("large");
+    if (!(fill(names, named) && fill(values, valued))) {
+      workingPanel.classList.remove("large");
+      fill(names, named);
+      fill(values, valued);
+    }
   } else if (cell) {
+    workingPanel.classList.remove("large");
     names.replaceChildren(strong(Number.isNaN(cell.value) ? cell.name : `${cell.name} = ${result}`));
     values.replaceChildren(cell.data.given && lesson.refusal ? lesson.refusal : origin(cell));
   }

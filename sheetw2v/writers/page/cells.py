@@ -1,6 +1,6 @@
 """The workbook's cells and formulas, as data for the page. templates/page/lesson.js describes the same records."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -73,7 +73,20 @@ def _refusal(count: int) -> str:
 
 
 def _labels(step: RecordedStep, axes: Iterable[Axis], ruler: Ruler) -> Record:
-    return {axis.name: [ruler.word(str(label)) for label in step.axes[axis]] for axis in axes}
+    labels = {axis: [ruler.word(str(label)) for label in step.axes[axis]] for axis in axes}
+    if Axis.QUESTIONS in labels:
+        labels[Axis.QUESTIONS] = _told_apart(labels[Axis.QUESTIONS])
+    return {axis.name: names for axis, names in labels.items()}
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """A step may ask about one word or node several times. From the second time on, its name says which."""
+    times: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        times[name] += 1
+        distinct.append(name if times[name] == 1 else f"{name} #{times[name]}")
+    return distinct
 
 
 def _areas(sheet: Flow) -> list[Record]:

@@ -3,13 +3,14 @@
 from html import escape
 from typing import Any
 
-from sheetw2v.figures.geometry import HEIGHT, PAPER, WIDTH, Bar, Box, Dot, Figure, Item, Lines, Table, Text
+from sheetw2v.figures.geometry import HEIGHT, PAPER, WIDTH, Bar, Box, Dot, Figure, Item, Lines, Part, Table, Text
 from sheetw2v.figures.phrases import Cell, Claim, Derived, Format, Number, Phrase, Source
 from sheetw2v.figures.slide import ANSWER, FOCUS
 from sheetw2v.grid.theme import Theme
 from sheetw2v.writers.page.cells import Record
 from sheetw2v.writers.svg import SvgWriter
 
+_PARSED_AT_ONCE = 50  # figures; the scripts parse each later one when it is needed
 _PROSE = {"title": "h2", "equation": "p", "worked": "p", "sentence": "p"}  # the HTML element for each part
 
 
@@ -30,20 +31,28 @@ class LiveDrawing(SvgWriter):
         self.records.append(
             {"name": figure.name, "step": figure.step, "stages": figure.stages, "plots": plots, "live": self._live}
         )
+        drawing = "".join(
+            [
+                f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="group" aria-label="Figure">',
+                f'<rect class="paper fill-{PAPER}" width="{WIDTH}" height="{HEIGHT}"/>',
+                *map(self.item, figure.items),
+                "</svg>",
+            ]
+        )
+        if len(self.records) > _PARSED_AT_ONCE:
+            drawing = f"<noscript>{drawing}</noscript>"
         return "".join(
             [
                 f'<section id="{figure.address}" aria-labelledby="{figure.address}-title">',
                 f'<div class="prose">{self._prose(figure, "title", "equation")}</div>',
-                f'<div class="drawing"><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="group" aria-label="Figure">',
-                f'<rect class="paper fill-{PAPER}" width="{WIDTH}" height="{HEIGHT}"/>',
-                *map(self.item, figure.items),
-                f'</svg></div><div class="prose">{self._prose(figure, "worked", "sentence")}',
+                f'<div class="drawing">{drawing}</div>',
+                f'<div class="prose">{self._prose(figure, "worked", "sentence")}',
                 *(f'<p class="remark">{escape(remark)}</p>' for remark in figure.remarks),
                 "</div></section>\n",
             ]
         )
 
-    def _prose(self, figure: Figure, *parts: Any) -> str:
+    def _prose(self, figure: Figure, *parts: Part) -> str:
         elements = []
         for text in figure.parts(*parts):
             tag = _PROSE[text.part]
