@@ -111,6 +111,15 @@ def test_the_same_input_gives_the_same_sealed_bytes(lesson, corpus):
     assert Path("again.html").read_bytes() == lesson.read_bytes() and is_sealed(lesson.read_bytes())
 
 
+def test_the_example_page_is_current():
+    """To renew it: python -m sheetw2v templates/corpus.txt -o outputs/example.html"""
+    example = (ROOT / "outputs" / "example.html").read_text("utf-8")
+    made = train(SENTENCE).file_bytes("made.html").decode()
+    # Without the data and the seal: a sum's last digits may differ from one processor to another.
+    kept, new = (re.sub(r'<script id="lesson".*|<!-- sheetw2v.*', "", text).splitlines() for text in (example, made))
+    assert kept == new
+
+
 def test_the_workbook_command_loads_none_of_the_lesson(corpus):
     probe = "import sys; from sheetw2v.__main__ import run; run(sys.argv[1:]); print(*sys.modules)"
     arguments = [sys.executable, "-c", probe, corpus, "-o", Path.cwd() / "book.xlsx"]
@@ -186,7 +195,7 @@ def test_it_prints_a_whole_figure_on_each_page(page, tmp_path, phone):
     if phone:
         page.screen(390, 760, phone=True)
     page.open(tmp_path / "one.html", "step-1-u").number("W2[0, natural]").click()
-    page.press("2", Keys.ENTER, "d")
+    page.press("2", Keys.ENTER, Keys.ESCAPE, "d")
     paper = {"paperWidth": 8.27, "paperHeight": 11.69} if phone else {}
     printed = page.driver.execute_cdp_cmd("Page.printToPDF", {"preferCSSPageSize": True, **paper})["data"]
     Path("printed.pdf").write_bytes(base64.b64decode(printed))
@@ -195,6 +204,10 @@ def test_it_prints_a_whole_figure_on_each_page(page, tmp_path, phone):
     assert len(sheets) == len(titles)
     for number, (sheet, title) in enumerate(zip(sheets, titles, strict=True), 1):
         assert title in sheet and f"{number} of {len(titles)}" in sheet and "Contents" not in sheet
+    places = subprocess.check_output([program("pdftotext"), "-bbox", "printed.pdf", "-"], encoding="utf-8")
+    for sheet in places.split("<page ")[1:]:
+        width, *edges = map(float, re.findall(r'(?:width|xMin|xMax)="([\d.]+)"', sheet))
+        assert 0 < min(edges) < 0.1 * width and 0.9 * width < max(edges) < width
     edited = f"{page.script('return sheetw2v.values(1, arguments[0])[0][0]', 'EI'):.3f}"
     assert edited != "0.436" and edited in sheets[7] and "typed over" in sheets[7]  # a figure that was never opened
 

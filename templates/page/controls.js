@@ -62,10 +62,8 @@ function belongsToControl({ target, key }) {
 function pressKey(event) {
   if (event.key === "Tab" || event.key === "Enter") cameByKeyboard = true;
   if (event.ctrlKey || event.metaKey || event.altKey || contents.open || belongsToControl(event)) return;
-  if (/^[-+.,\d]$/.test(event.key)) {
-    beginTyping(); // the key then lands in the field
-    return;
-  }
+  // On a pinned weight any character starts an entry, and then lands in the field.
+  if (/^\S$/u.test(event.key) && beginTyping()) return;
   const arrow = ARROWS[event.key];
   const shortcut = SHORTCUTS[event.key.length === 1 ? event.key.toLowerCase() : event.key];
   const isOnNumber = cameByKeyboard && event.target instanceof SVGElement;
