@@ -193,7 +193,13 @@ def test_everything_follows_an_edit_through_chained_steps_as_in_the_engine(page,
 def test_a_bad_entry_is_refused_in_place_and_reset_undoes_all(page, lesson):
     page.open(lesson, "step-1-u")
     stored, loss = page.text(".current svg"), values(page, 2, "loss")
-    refusals = {"abc": "Type a number", "1e7": "between", "1,000": "two ways", "0x10": "Type a number", "x1": "Type a number"}
+    refusals = {
+        "abc": "Type a number",
+        "1e7": "between",
+        "1,000": "two ways",
+        "0x10": "Type a number",
+        "x1": "Type a number",
+    }
     for entry, complaint in refusals.items():
         type_over(page, "W2[0, fun]", entry)
         assert complaint in page.text("#weight-error") and page.find("#weight").get_property("value") == entry
