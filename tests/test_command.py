@@ -29,6 +29,12 @@ def test_it_says_what_it_did_and_gives_the_same_bytes_each_time(command, corpus)
     assert Path("outputs/stdin.xlsx").read_bytes() == Path("outputs/corpus.xlsx").read_bytes()
 
 
+def test_it_prints_an_analogys_answer_and_what_the_defaults_chose(command):
+    said = command(ROOT / "templates" / "analogy.txt", "--analogy", "King-man+woman", "--decimals", 1)
+    assert "Analogy: king - man + woman is nearest, by cosine, to queen (0." in said
+    assert "Defaults: 800 epochs (--epochs)" in said and "from -1 to 1 with seed 0, rounded to 1 decimal" in said
+
+
 def test_help_has_examples():
     assert b"examples:\n  sheetw2v corpus.txt" in run_python("-m", "sheetw2v", "--help").stdout.replace(b"\r", b"")
 
@@ -91,6 +97,15 @@ def test_a_bad_text_gets_one_line(refusal, content, message):
         ("--step 501", "--epochs"),
         ("--step 1-999999999999", "limit of 200 steps"),
         ("--step 1-200 --vector-size 1000", "cells and the limit is"),
+        ("--weight-range 0", "--weight-range must be"),
+        ("--decimals 16", "from 0 to 15"),
+        ("--words fun", "from 2 to 40"),
+        ("--words fun,machin", "did you mean 'machine'?"),
+        ("--analogy fun+and", "as in king-man+woman"),
+        ("--analogy fun-and+machin", "did you mean 'machine'?"),
+        ("--vocabulary absent.txt", "cannot read"),
+        ("--negatives fun,fun", "add --objective negative"),
+        ("--start 3 --step 2", "belong to step 3"),
         ("--min-count 3", "--min-count"),
         ("--encoding klingon", "--encoding"),
         ("--weights absent.xlsx", "cannot read"),

@@ -9,6 +9,8 @@ from support import SENTENCE, STORY, corpora, every_variant
 from sheetw2v import InputError, train
 from sheetw2v.engine.huffman import HuffmanTree
 from sheetw2v.engine.sampling import NegativeSampler
+from sheetw2v.engine.training import Trainer
+from sheetw2v.training import prepare
 
 
 def test_a_step_maps_the_public_names_to_labelled_frames():
@@ -26,7 +28,7 @@ def test_a_step_maps_the_public_names_to_labelled_frames():
 
 
 def test_seeded_weights_are_what_a_reader_sees():
-    first, again, other = (train(STORY, seed=seed).step(1)["W1"].to_numpy() for seed in (1, 1, 2))
+    first, again, other = (train(STORY, seed=seed, epochs=1).step(1)["W1"].to_numpy() for seed in (1, 1, 2))
     assert (first == again).all() and (first != other).any()
     assert (first == first.round(3)).all() and 0.9 < np.abs(first).max() <= 1
     assert train(SENTENCE, seed=0).step(1)["W1"].iloc[0, 0] != 0.23583
@@ -75,6 +77,34 @@ def test_steps_chain_in_any_order_and_end_in_the_trained_vectors(variant):
     assert (steps[20].epoch, steps[20].window) == (2, 3)
     assert run.losses[1] == pytest.approx(sum(run.step(number)["loss"].iloc[0, 0] for number in range(1, 18)))
     assert all(not frame.empty for frame in steps[2].values())
+
+
+@pytest.mark.parametrize("objective", ["softmax", "negative", "hierarchical"])
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+def test_a_large_vocabulary_takes_the_steps_that_its_stages_say(model, objective):
+    """Large matrices take other paths than small ones. Each step is worked again here with dense arrays."""
+    text = " ".join(f"w{number % 450} w{number % 3}" for number in range(450))
+    run = train(text, vector_size=20, epochs=1, weight_range=1, model=model, objective=objective)
+    W1, W2 = (matrix.copy() for matrix in run.starting_weights)
+    for step in map(run.step, range(1, 25)):
+        assert step["loss"].iloc[0, 0] == pytest.approx(textbook_loss(step, run.settings.variant._asdict(), W1, W2))
+        w_t, EI, rate = step["w_t"].to_numpy(), step["EI"].to_numpy(), run.settings.learning_rate
+        W1, W2 = W1 - rate * w_t @ (W2 @ EI).T, W2 - rate * W1.T @ w_t @ EI.T
+    np.testing.assert_allclose(step["W1_new"], W1, atol=1e-12)
+    np.testing.assert_allclose(step["W2_new"], W2, atol=1e-12)
+    assert run.step(run.total_steps)["W2_new"].equals(run.output_vectors)
+
+
+def test_a_late_step_is_reached_from_a_checkpoint(monkeypatch):
+    run, taken, advance = train(STORY, objective="negative"), [], Trainer.advance
+    monkeypatch.setattr(Trainer, "advance", lambda trainer, steps: taken.append(steps) or advance(trainer, steps))
+    late = run.step(13_000)
+    assert sum(taken) < run.total_steps / 30
+    taken.clear()
+    again, before = run.step(13_000), run.step(12_999)
+    assert sum(taken) < 20
+    assert again["dW2"].equals(late["dW2"]) and before["W1_new"].equals(late["W1"])
+    assert prepare(STORY, run.settings).step(13_000)["dW2"].equals(late["dW2"])
 
 
 def test_a_callers_weights_are_neither_changed_nor_watched():

@@ -42,8 +42,8 @@ class StartingSheet:
             return []
         if not {"owners", "picks"} <= sheet.homes.keys():
             return []
-        self._refuse_gaps(sheet.homes["picks"])
-        owners, asked = sheet.homes["owners"].values[:, 0], sheet.axes[Axis.QUESTIONS]
+        self._refuse_gaps(sheet.homes["owners"])
+        owners, asked = sheet.homes["owners"].values[:, 0], pd.Index(self._asked_about(sheet.homes["picks"]))
         draws = [asked[owners == owner].tolist()[1:] for owner in np.unique(owners)]
         return draws if settings.negative in (None, len(draws[0])) else []
 
@@ -77,6 +77,18 @@ class StartingSheet:
                     f"{self._sheet.path} has another vocabulary: word {number} is {theirs} there and {ours} in the "
                     "text; use the text and options that the sheet was made from"
                 )
+
+    def _asked_about(self, picks: Found) -> list[str]:
+        """A script that edits a sheet erases the stored ids, but not the drawn words that stand to their left."""
+        if np.isnan(picks.values).any():
+            words = self._sheet.table.texts(picks.rows, int(picks.columns[0]) - 1)
+            labels = self._sheet.homes.get("labels")
+            if labels and all(
+                word in self.words or label for word, label in zip(words, labels.values[:, 0], strict=True)
+            ):
+                return words
+        self._refuse_gaps(picks)
+        return list(self._sheet.axes[Axis.QUESTIONS])
 
     def _learning_rate(self) -> float | None:
         """None where an export is cut off above it."""
