@@ -32,21 +32,37 @@ class Snapshot(NamedTuple):
 class WordMap:
     """The chosen words from before training to after it, all on the same axes."""
 
-    snapshots: list[Snapshot]  # at most 61, however long the run
+    words: Sequence[str]
+    moments: list[tuple[int, int, float | None]]  # as in Snapshot; at most 61, however long the run
+    points: Array  # by moment, word and axis
     is_flattened: bool  # False at vector size 1 or 2, where the points are the vectors themselves
-    limits: tuple[float, float, float, float]  # left, right, bottom and top: room for every snapshot, and a margin
 
-    @property
+    @cached_property
+    def snapshots(self) -> list[Snapshot]:
+        return [Snapshot(*moment, self._frame(number)) for number, moment in enumerate(self.moments)]
+
+    @cached_property
     def before(self) -> pd.DataFrame:
-        return self.snapshots[0].points
+        return self._frame(0)
 
-    @property
+    @cached_property
     def after(self) -> pd.DataFrame:
-        return self.snapshots[-1].points
+        return self._frame(-1)
+
+    @cached_property
+    def limits(self) -> tuple[float, float, float, float]:
+        """Left, right, bottom and top: room for every snapshot, and a margin."""
+        low, high = self.points.min(axis=(0, 1)), self.points.max(axis=(0, 1))
+        margin = _MARGIN * np.maximum(high - low, (high - low).max() / 2 or 1)
+        (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
+        return left, right, bottom, top
 
     @property
     def axis_titles(self) -> tuple[str, str]:
         return ("Component 1", "Component 2") if self.is_flattened else ("Dimension 0", "Dimension 1")
+
+    def _frame(self, moment: int) -> pd.DataFrame:
+        return pd.DataFrame(self.points[moment], list(self.words), ["x", "y"])
 
 
 @dataclass(frozen=True)
@@ -78,16 +94,11 @@ class Learnt:
         history, windows = self.history, len(self.corpus.windows)
         size = history.vectors.shape[2]
         points = flat_maps(history.vectors) if size > 2 else np.pad(history.vectors, ((0, 0), (0, 0), (0, 2 - size)))
-        words, axes = pd.Index(self.chosen_words), pd.Index(["x", "y"])
-        frames = [pd.DataFrame(moment, words, axes, copy=False) for moment in points]
-        snapshots = [Snapshot(history.steps[0], 0, None, frames[0])]
-        for step, frame in zip(history.steps[1:], frames[1:], strict=True):
+        moments: list[tuple[int, int, float | None]] = [(history.steps[0], 0, None)]
+        for step in history.steps[1:]:
             epoch = (step - 1) // windows + 1
-            snapshots.append(Snapshot(step, epoch, float(history.losses[epoch - history.first_epoch]), frame))
-        low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
-        margin = _MARGIN * np.maximum(high - low, (high - low).max() / 2 or 1)
-        (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
-        return WordMap(snapshots, size > 2, (left, right, bottom, top))
+            moments.append((step, epoch, float(history.losses[epoch - history.first_epoch])))
+        return WordMap(self.chosen_words, moments, points, is_flattened=size > 2)
 
     def neighbours(self, count: int = 3, trained: bool = True) -> tuple[pd.DataFrame, pd.DataFrame]:
         """For each word that is `known`, its nearest such words and their cosines, in columns from rank 1."""

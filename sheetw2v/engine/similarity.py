@@ -39,7 +39,7 @@ def nearest(vectors: Array, count: int) -> tuple[Array, Array]:
 
 def flat_maps(history: Array) -> Array:
     """Each set of vectors as directions, flattened along the first two principal components of the last set."""
-    pointing = np.array([directions(vectors) for vectors in history])
+    pointing = directions(history.reshape(-1, history.shape[2])).reshape(history.shape)
     centre = pointing[-1].mean(axis=0)
     components = np.linalg.svd(pointing[-1] - centre, full_matrices=False)[2][:2]
     points = np.zeros((*history.shape[:2], 2))

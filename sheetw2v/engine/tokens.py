@@ -5,9 +5,7 @@ import unicodedata
 import regex
 
 from sheetw2v.base import limits
-from sheetw2v.engine.abbreviations import without_inner_stops
 from sheetw2v.engine.scripts import with_spaces
-from sheetw2v.engine.wrapping import unwrapped
 from sheetw2v.errors import InputError
 
 _PLAIN_FORMS = str.maketrans(
@@ -21,8 +19,8 @@ _PLAIN_FORMS = str.maketrans(
 )
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
 _JOINER = r"(?:['\-·׳״]|_+|(?<=\d)[.,](?=\d))"
-_WORD = regex.compile(rf"{_LETTERS}(?:{_JOINER}{_LETTERS})*")
-_WORD_OR_STOP = regex.compile(rf"({_WORD.pattern})|[\p{{Sentence_Terminal}}…]")
+_STOP = regex.compile(r"[\p{Sentence_Terminal}…]")
+_WORD_OR_STOP = regex.compile(rf"({_LETTERS}(?:{_JOINER}{_LETTERS})*)|{_STOP.pattern}")
 
 
 def split_sentences(text: str, tokens: str) -> list[list[str]]:
@@ -39,13 +37,14 @@ def split_sentences(text: str, tokens: str) -> list[list[str]]:
 
 def normal_word(word: str, tokens: str) -> str:
     """One word as it would be kept if it stood in the text. Anything that is not one word stays as it is."""
-    words = word.split() if tokens == "whitespace" else _WORD.findall(_lower(without_inner_stops(_plain(word))))
+    parts = word.split() if tokens == "whitespace" else _WORD_OR_STOP.findall(_lower(_mended(_plain(word))))
+    words = [part for part in parts if part]
     return words[0] if len(words) == 1 else word
 
 
 def _split_prose(text: str) -> list[list[str]]:
     text = _plain("\n".join(text.splitlines()).replace("\u00ad\n", ""))
-    text = with_spaces(_lower(unwrapped(without_inner_stops(text))))
+    text = with_spaces(_lower(_mended(text)))
     sentences: list[list[str]] = []
     for line in text.split("\n"):
         sentences.append([])
@@ -55,6 +54,16 @@ def _split_prose(text: str) -> list[list[str]]:
             elif sentences[-1]:
                 sentences.append([])
     return sentences
+
+
+def _mended(text: str) -> str:
+    """The text with only those stops and line breaks that end a sentence."""
+    if not _STOP.search(text):  # a plain list, for which the rules need not even be loaded
+        return text
+    from sheetw2v.engine.abbreviations import without_inner_stops
+    from sheetw2v.engine.wrapping import unwrapped
+
+    return unwrapped(without_inner_stops(text))
 
 
 def _plain(text: str) -> str:
