@@ -59,11 +59,15 @@ def test_rule_follows(handout):
     assert lost(result) == 1 and result["first_mistake"] == {"stage": "h", "cell": cells_of(handout, "h")[0]}
     last = cells_of(handout, "W2_new")[0]
     assert lost(marked(handout, answers | {last: answers[last] + 0.0004})) == 2
+    assert lost(marked(handout, solve(handout, slip("EH", 0.001)))) == 1
 
 
 def test_rule_back_on_track(handout):
-    answers, cell = solve(handout, keep=cut(4)), cells_of(handout, "diffs")[0]
-    assert lost(marked(handout, answers | {cell: 0.9})) == 1
+    """With EI miswritten, EH cannot be held against it, and may have all the rounding of the stages before."""
+    drifted, miswritten = solve(handout, slip("EH", 0.0007)), {cells_of(handout, "EI")[0]: 0.9}
+    assert marked(handout, drifted)["stages"]["EH"] == 2
+    result = marked(handout, drifted | miswritten)
+    assert result["stages"]["EH"] == 3 and lost(result) == 1
 
 
 def test_rule_nothing_from_nothing(handout):
@@ -111,8 +115,12 @@ def test_rule_a_classmates_answers():
 def test_a_chance_match_of_a_few_cells_accuses_nobody():
     di, ed = make_class(["Di", "Ed"])
     eds_h = sheet_of(ed).homes["W1"].values[0][:, None]
-    result = marked(di, solve(di, lambda stage, value, _: eds_h if stage == "h" else value))
-    assert lost(result) == 3 and not result["remarks"]
+    answers = solve(di, lambda stage, value, _: eds_h if stage == "h" else value)
+    # As if Di had worked from another row of W1, which happens to hold the three numbers of Ed's.
+    for cell, weight, gradient in zip(cells_of(di, "W1_new"), eds_h[:, 0], cells_of(di, "dW1"), strict=True):
+        answers[cell] = round(weight - 0.01 * answers[gradient], 4)
+    result = marked(di, answers)
+    assert lost(result) == 6 and not result["remarks"]
     scattered = [cells_of(di, stage)[0] for stage in ("u", "y_pred", "EI", "dW2", "W2_new")]
     assert not marked(di, solve(di) | {cell: solve(ed)[cell] for cell in scattered})["remarks"]
 
