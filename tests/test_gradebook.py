@@ -10,7 +10,7 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from students import CAT, grades, hand_in, make_class, slip, snapshot, solve
-from support import ROOT, cells
+from support import ROOT, cells, edit
 
 from sheetw2v import exercise
 
@@ -127,6 +127,20 @@ def test_a_gradebook_of_format_1_is_added_to(run):
         "Di feedback.xlsx",
         "Ed feedback.xlsx",
     ]
+
+
+def test_a_file_that_format_1_marked_too_kindly_is_marked_again(run):
+    shutil.copytree(ROOT / "tests/stored/1/class", "class")
+    book = openpyxl.load_workbook("class/grades.xlsx")
+    book["Grades"]["B2"] = book["Grades"]["D2"] = 2
+    book["Grades"].cell(2, book["Grades"].max_column, "Di.xlsx")
+    book.save("class/grades.xlsx")
+    copy = "class/grades-feedback/Di.xlsx"
+    edit(copy, copy, {"B2": "Di: 2 of 36."})
+    shutil.copy("class/handouts/Di.xlsx", "Di.xlsx")
+    shutil.copytree("class/keys", "week")
+    assert "Di now has 0 in place of 2" in run("class/grades.xlsx", "Di.xlsx")
+    assert grades("class/grades.xlsx")["Di"]["Other files"] == "Di.xlsx: 2 of 36"
 
 
 @either_format

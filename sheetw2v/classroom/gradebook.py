@@ -24,6 +24,7 @@ class Mark(NamedTuple):
     key: str = ""  # the fingerprint of the key that it was marked against, if the gradebook says
     is_by_hand: bool = False
     is_in_doubt: bool = False
+    is_of_format_1: bool = False  # whose rules were blind to copying
 
 
 class Book(Protocol):
@@ -129,4 +130,6 @@ class Merger:
 def _displaces(result: Result, earlier: Mark) -> bool:
     if earlier.is_by_hand or isinstance(earlier.score, str):
         return False
+    if earlier.is_of_format_1 and earlier.file == result.file:
+        return True
     return (not result.is_in_doubt, result.score) > (not earlier.is_in_doubt, earlier.score)

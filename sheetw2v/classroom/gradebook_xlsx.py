@@ -82,6 +82,7 @@ class WorkbookBook:
             file=row[FILE] or "",
             key=key,
             is_by_hand=is_by_hand,
+            is_of_format_1=not key,
             is_in_doubt=self._raises_doubt(row.get(REMARKS) or ""),
         )
 
