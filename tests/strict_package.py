@@ -10,7 +10,23 @@ from openpyxl.utils import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 PORTABLE = {
-    *("ABS", "AVERAGE", "COUNT", "EXACT", "EXP", "IF", "IFERROR", "INDEX", "ISNUMBER", "LN", "MAX", "MIN", "MMULT"),
+    *(
+        "ABS",
+        "AVERAGE",
+        "COUNT",
+        "EXACT",
+        "EXP",
+        "IF",
+        "IFERROR",
+        "INDEX",
+        "ISNUMBER",
+        "LARGE",
+        "LN",
+        "MATCH",
+        "MAX",
+        "MIN",
+        "MMULT",
+    ),
     *("PRODUCT", "SQRT", "SUM", "SUMIF", "SUMPRODUCT", "SUMSQ"),
 }
 SHEET_ORDER = [

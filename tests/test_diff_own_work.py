@@ -180,7 +180,7 @@ def test_work_on_paper_blank_zeros_and_an_emptied_cell():
 
 
 def test_the_original_without_its_words_is_read_by_its_numbers_and_its_mistake_found(book):
-    rows = [[cell if re.fullmatch(r"-?[\d.]+", cell) else "" for cell in ['', *row[1:]]] for row in original_rows()[3:]]
+    rows = [[cell if re.fullmatch(r"-?[\d.]+", cell) else "" for cell in ["", *row[1:]]] for row in original_rows()[3:]]
     result = diff(write_rows("numbers.csv", rows, ","), book)
     assert first_of(result) == ("dW2", "W160", "different") and result.counts["different"] == 1
     assert {"stage": "u", "step": 1, "cells": "O74:O82"} in result.found and not result.counts["missing"]

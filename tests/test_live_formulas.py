@@ -66,7 +66,7 @@ def test_both_engines_really_recalculate(office, book, tmp_path):
     with ZipFile(book) as source, ZipFile(wrong := tmp_path / "wrong.xlsx", "w") as target:
         for name in source.namelist():
             data = source.read(name)
-            for at in (("Step 1", "O75"), ("Embeddings", under(book, "Length", sheet=2))):
+            for at in (("Step 1", "O75"), ("Embeddings", under(book, "Length", down=4, sheet=2))):
                 data = data.replace(f"<v>{stored[at]!r}</v>".encode(), b"<v>99</v>")
             target.writestr(name, data)
     assert list(cells(wrong).values()).count(99) == 2

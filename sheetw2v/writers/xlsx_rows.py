@@ -80,7 +80,7 @@ def _endings(values: list[Any]) -> Array:
         if value is None:
             endings[value] = "/>"
         elif isinstance(value, str):
-            endings[value] = _text(value)
+            endings[value] = text_ending(value)
         elif math.isfinite(value):
             endings[value] = f"{value}</v></c>"
         else:
@@ -97,7 +97,8 @@ def _result(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 15)
-def _text(text: str) -> str:
+def text_ending(text: str) -> str:
+    """A text cell from after its style."""
     # Readers disagree on whether to undo an escaped _xHHHH_, but none sees one that is split over two runs.
     runs = [f'<t xml:space="preserve">{_escaped(run)}</t>' for run in _ESCAPE_LOOKALIKE.split(text[:_LONGEST_TEXT])]
     body = runs[0] if len(runs) == 1 else "".join(f"<r>{run}</r>" for run in runs)

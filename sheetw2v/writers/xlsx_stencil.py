@@ -6,7 +6,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from sheetw2v.base.saving import SEAL_LENGTH, sealed
-from sheetw2v.writers.xlsx_rows import _text
+from sheetw2v.writers.xlsx_rows import text_ending
 
 _FIRST_SHEET = "xl/worksheets/sheet1.xml"
 _CELL = re.compile(
@@ -41,7 +41,7 @@ class Stencil:
         """A finite number for each cell that had a number, and a text for each that had a text."""
         pieces = list(self._pieces)
         for place, value in zip(self._places, values, strict=True):
-            pieces[place] = _text(value) if isinstance(value, str) else repr(value)
+            pieces[place] = text_ending(value) if isinstance(value, str) else repr(value)
         buffer = BytesIO(self._others)
         with ZipFile(buffer, "a") as archive:
             archive.writestr(ZipInfo(_FIRST_SHEET), "".join(pieces), ZIP_DEFLATED, compresslevel=1)
