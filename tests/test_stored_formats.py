@@ -6,7 +6,7 @@ from support import ROOT, every_variant, with_draws
 from sheetw2v import diff, mark, train
 
 pytestmark = pytest.mark.parametrize(
-    "stored", sorted((ROOT / "tests" / "stored").iterdir()), ids=lambda path: path.name
+    "stored", sorted((ROOT / "tests" / "stored").glob("[0-9]*")), ids=lambda path: path.name
 )
 
 
