@@ -1,10 +1,13 @@
-"""Real Chromium, and the lesson's page as a user handles it."""
+"""Real Chromium, the lesson's page as a user handles it, and fixtures for both. PYTEST_DONT_REWRITE"""
 
 import os
 
+import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
-from support import program
+from support import SENTENCE, program
+
+from sheetw2v import train
 
 _OFFLINE = (
     "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
@@ -97,3 +100,26 @@ class Page:
     @property
     def errors(self):
         return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
+
+
+@pytest.fixture(scope="module")
+def driver():
+    with chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(driver):
+    page = Page(driver)
+    page.screen(1280, 760)
+    page.prefer("light")
+    yield page
+    errors = page.errors
+    assert not errors, errors
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lesson") / "lesson.html"
+    train(SENTENCE).to_html(path, steps=[1, 2])
+    return path

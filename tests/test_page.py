@@ -8,7 +8,6 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
-from browser import Page, chromium
 from selenium import webdriver
 from selenium.webdriver import Keys
 from support import AWKWARD, ROOT, SENTENCE, STORY, program
@@ -19,27 +18,7 @@ from sheetw2v.figures.geometry import Box
 from sheetw2v.figures.lesson import lesson_figures
 from sheetw2v.grid.theme import load_theme
 
-
-@pytest.fixture(scope="module")
-def driver():
-    with chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(driver):
-    page = Page(driver)
-    page.screen(1280, 760)
-    page.prefer("light")
-    yield page
-    assert not page.errors
-
-
-@pytest.fixture(scope="module")
-def lesson(tmp_path_factory):
-    path = tmp_path_factory.mktemp("lesson") / "lesson.html"
-    train(SENTENCE).to_html(path, steps=[1, 2])
-    return path
+pytest_plugins = ["browser"]
 
 
 def test_keys_move_through_figures_and_steps_from_the_start(page, lesson):

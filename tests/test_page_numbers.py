@@ -6,7 +6,6 @@ import re
 
 import numpy as np
 import pytest
-from browser import Page, chromium
 from selenium.webdriver import Keys
 from support import SENTENCE, STORY, cells, every_variant
 
@@ -28,26 +27,7 @@ return [...kinds.values()].flatMap(spots => [...new Set([spots[0], spots.at(-1)]
 });
 """
 
-
-@pytest.fixture(scope="module")
-def driver():
-    with chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(driver):
-    page = Page(driver)
-    page.screen(1280, 760)
-    yield page
-    assert not page.errors
-
-
-@pytest.fixture(scope="module")
-def lesson(tmp_path_factory):
-    path = tmp_path_factory.mktemp("lesson") / "lesson.html"
-    train(SENTENCE).to_html(path, steps=[1, 2])
-    return path
+pytest_plugins = ["browser"]
 
 
 def values(page, step, stage):
