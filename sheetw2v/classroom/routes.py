@@ -20,7 +20,7 @@ SHORTENINGS: tuple[Shortening, ...] = (np.round, cut_off)
 
 
 def loss_routes(
-    from_scores: list[Known], known: Mapping[str, Known], axes: Axes, decimals: int, shows_y_pred: bool = True
+    from_scores: list[Known], known: Mapping[str, Known], axes: Axes, decimals: int, asked: list[str]
 ) -> list[Known]:
     """The sheet takes the loss from the scores, but its note teaches -ln of the probabilities."""
     variant, own = axes.variant, known["y_pred"].values
@@ -32,8 +32,9 @@ def loss_routes(
             for y_pred in (own, unrounded, shorten(own, decimals), shorten(unrounded, decimals)):
                 terms = -np.log(_of_the_truth(y_pred, known, variant))
                 losses |= {terms.sum(), shorten(terms, decimals).sum()}
-        # Probabilities that the student does not show may be off in their last digit.
-        slack = 0 if shows_y_pred else np.abs(unit(decimals) / _of_the_truth(own, known, variant)).sum()
+        # Unless the sheet shows the probabilities, or a sigmoid's scores, they may be off in their last digit.
+        are_known = "y_pred" in asked or (variant.objective != "softmax" and "u" in asked)
+        slack = 0 if are_known else np.abs(unit(decimals) / _of_the_truth(own, known, variant)).sum()
     routes = [Known.within(as_block(loss), slack) for loss in losses]
     if variant.objective != "softmax":  # the scores give the same terms as the unrounded probabilities
         return [Known.within(from_scores[0].values), *routes]

@@ -133,7 +133,7 @@ class _Judge:
         units = np.where(has_at_most(typed, FEWEST_DECIMALS), unit(FEWEST_DECIMALS), unit(DECIMALS))
         units[idle] = unit(decimals)
         if stage.name == "loss":
-            routes = loss_routes(routes, self._own, self._task.axes, self._decimals, "y_pred" in self._task.asked)
+            routes = loss_routes(routes, self._own, self._task.axes, self._decimals, self._task.asked)
         return Attempt(
             cells=self._task.cells[stage.name],
             typed=typed,

@@ -67,7 +67,7 @@ class SelfCheck:
         known = as_shown(step.variant, values, unit(DECIMALS))
         drift = min(recompute(step.stages[name], known, step.axes).slack.max(), MOST_DRIFT)
         if name == "loss":
-            routes = loss_routes([known[name]], known, step.axes, DECIMALS)
+            routes = loss_routes([known[name]], known, step.axes, DECIMALS, list(self._formulas))
             losses = np.array([route.values for route in routes])
             drift += np.abs(losses[np.isfinite(losses)] - values[name]).max(initial=0)
         return float(unit(DECIMALS) + drift)
