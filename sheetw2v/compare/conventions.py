@@ -62,7 +62,7 @@ def conventions(method: Method, window: Window) -> Iterator[Departure]:
         yield Departure(ASCENT, method.scaled(-1, *flipped, "learning_rate"))
     if method.variant.objective == "hierarchical":
         yield Departure(BIT_ZERO, {"labels": fixed(1 - method.value("labels"))})
-    yield from _updates_for_each_pair(method, window)
+    yield from updates_for_each_pair(method, window)
 
 
 def _means(method: Method, cause: Cause, count: int) -> Iterator[Departure]:
@@ -71,7 +71,7 @@ def _means(method: Method, cause: Cause, count: int) -> Iterator[Departure]:
         yield Departure(cause, method.scaled(1 / count, *divided))
 
 
-def _updates_for_each_pair(method: Method, window: Window) -> Iterator[Departure]:
+def updates_for_each_pair(method: Method, window: Window) -> Iterator[Departure]:
     is_skipgram = method.variant.model == "skipgram"
 
     @cache

@@ -54,8 +54,10 @@ def _magnitudes(values: Array) -> Array:
 
 
 def _fewest_decimals(numbers: Array, error: float, most: int) -> int | None:
-    def fit(some: Array, decimals: int) -> bool:
+    def fit(some: Array, decimals: Array | int) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
-            return bool((np.abs(some.round(decimals) - some) <= error * np.abs(some)).all())
+            scaled = np.outer(10.0**decimals, some)
+            return np.asarray((np.abs(scaled.round() - scaled) <= error * np.abs(scaled)).all(axis=1))
 
-    return next((count for count in range(most + 1) if fit(numbers[:_SAMPLE], count) and fit(numbers, count)), None)
+    likely = np.flatnonzero(fit(numbers[:_SAMPLE], np.arange(most + 1))).tolist()
+    return next((count for count in likely if len(numbers) <= _SAMPLE or fit(numbers, count).item()), None)

@@ -57,11 +57,7 @@ def departures(
     `theirs` has somebody's stages, from which to guess a word that they may have taken for the target.
     """
     window = Window(method)
-    yield from _flipped_signs(method)
-    yield from _missing_factor(method)
-    yield from _updates(method)
-    yield from _repeated_context(method, window)
-    yield from _repeated_questions(method)
+    yield from _in_the_equations(method, window)
     yield from _short_windows(method, window)
     yield from _transposes(method)
     yield from _wrong_axis(method, window)
@@ -69,6 +65,22 @@ def departures(
     yield from _wrong_words(method, window, theirs)
     for cause, target, context in other_windows:
         yield Departure(cause, window.of(target, context))
+
+
+def second_departures(method: Method) -> Iterator[Departure]:
+    """The likeliest to go with a convention that the method already has. To try every pair would take too long."""
+    window = Window(method)
+    yield from _in_the_equations(method, window)
+    if method.variant.model == "cbow":
+        yield from conventions.updates_for_each_pair(method, window)
+
+
+def _in_the_equations(method: Method, window: Window) -> Iterator[Departure]:
+    yield from _flipped_signs(method)
+    yield from _missing_factor(method)
+    yield from _updates(method)
+    yield from _repeated_context(method, window)
+    yield from _repeated_questions(method)
 
 
 def _flipped_signs(method: Method) -> Iterator[Departure]:

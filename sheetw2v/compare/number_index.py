@@ -6,21 +6,23 @@ corner that the block would then have. Only corners with many votes are read, so
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from sheetw2v.base.addresses import LAST_COLUMN, LAST_ROW, address, cell_number, cell_position
 from sheetw2v.base.arrays import Array
-from sheetw2v.compare.digits import FULL, decimals_of, half_units
+from sheetw2v.compare.digits import FULL, decimals_of
 from sheetw2v.compare.recompute import Known
 from sheetw2v.reading.table import Table
 
-_SPREAD_ANCHORS, _LARGEST_ANCHORS, _FEWEST_ANCHORS = 48, 16, 3
-_USUAL_HITS = 20_000  # for one search, unless a quarter of the workbook's numbers is more
+_SPREAD_ANCHORS, _LARGEST_ANCHORS, _FEWEST_ANCHORS = 48, 16, 6
+_USUAL_HITS = 2_000  # for one search, unless a hundredth of the workbook's numbers is more
 _MOST_CORNERS = 24  # that are read, for one way round
+_SMALL_BLOCK, _CORNER = 500, 16
 _WHOLE_AS = 3  # decimals, for a whole number: 0 and 1 may be all that rounding left
+_UNITS = 10.0 ** -np.arange(FULL + 1)  # of the last digit, by the count of decimals
 _MOST_SLACK = 0.05  # of a block's largest number; with more, anything would match
 _CELLS_IN_A_TAB = cell_number(LAST_ROW + 1, 0)
 _SPACINGS = ((1, 1), (1, 2), (2, 1), (2, 2))  # merged cells and spacer lines leave every other line empty
@@ -148,7 +150,7 @@ class NumberIndex:
         found: list[Match] = []
         for spacing in _SPACINGS:
             places = self._places(hits, offsets, values.shape, spacing, votes)
-            found += [_read(place, values, slack) for place in places]
+            found += [_read(place, values, slack) for place in places if _is_likely(place, values, slack, share)]
             if min(values.shape) > 1 and any(match.size == values.size and not match.wrong.any() for match in found):
                 break
         return sorted(found, key=_rank)
@@ -168,7 +170,7 @@ class NumberIndex:
             return anchors, anchors, 0
         # A number that is everywhere, such as one that rounds to zero, costs much and tells little.
         rarest = np.argsort(counts, kind="stable")[np.count_nonzero(counts == 0) :]
-        affordable = np.cumsum(counts[rarest]) <= max(_USUAL_HITS, self.size // 4)
+        affordable = np.cumsum(counts[rarest]) <= max(_USUAL_HITS, self.size // 100)
         used = rarest[: max(_FEWEST_ANCHORS, int(affordable.sum()))]
         starts, lengths = spans[0, used].ravel(), lengths[used].ravel()
         slots = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
@@ -208,16 +210,23 @@ def _decimals(values: Array, written: Array) -> Array:
     return np.where(decimals == 0, _WHOLE_AS, decimals)
 
 
+def _is_likely(place: Place, sought: Array, slack: Array, share: float) -> bool:
+    """A look at a large block's corner, before all of it is read. Few numbers vote if most are common ones."""
+    if sought.size <= _SMALL_BLOCK:
+        return True
+    corner = replace(place, rows=place.rows[:_CORNER], columns=place.columns[:_CORNER])
+    glance = _read(corner, sought[:_CORNER, :_CORNER], slack[:_CORNER, :_CORNER])
+    return bool(glance.wrong.mean() <= 1 - share / 2)
+
+
 def _read(place: Place, sought: Array, slack: Array) -> Match:
     lines = (np.arange(line.start, line.stop, line.step) for line in (place.rows, place.columns))
     found, written = (array.T if place.turned else array for array in place.table.block(*lines))
     decimals = _decimals(found, written)
-    # Trailing zeros may have been dropped, so no cell has fewer decimals than most of its block.
+    # Trailing zeros may have been dropped, so a cell has as many decimals as most of its block, up to five.
     usual = decimals[np.nan_to_num(found) != 0]
-    units = 10.0 ** -np.maximum(decimals, np.sort(usual)[len(usual) // 2] if usual.size else _WHOLE_AS)
-    if (halves := half_units(found)) is not None:
-        units = np.maximum(units, 2 * halves)
-    return Match(place, found, sought, slack + units)
+    fewest = np.bincount(usual).cumsum().searchsorted(usual.size / 2) if usual.size else _WHOLE_AS
+    return Match(place, found, sought, slack + _UNITS[np.maximum(decimals, min(fewest, _WHOLE_AS + 2))])
 
 
 def _rank(match: Match) -> tuple[int, int, float, int, int]:

@@ -51,6 +51,7 @@ class Placing:
         self._index, self._reference, self._right = index, reference, reference.right
         self._claims: list[_Claim] = []  # a part is judged at its first, and its others are copies
         self._inexact: set[str] = set()
+        self._worked: tuple[list[Match], Work] = [], {}  # the last `work`, and what it was made of
         self._plain = reference.trial({})
         names = [name for name in _SOUGHT_IF_WRONG if name in reference.names]
         sought = {name: self._plain.expected(name) for name in names}
@@ -80,8 +81,14 @@ class Placing:
 
     @property
     def work(self) -> Work:
-        """An emptied cell is filled with what was sought, once the rounding has been told from the others."""
         stages = self.stages
+        matches = [match for parts in stages.values() for match in parts]
+        if list(map(id, matches)) != list(map(id, self._worked[0])):
+            self._worked = matches, self._work_of(stages)
+        return self._worked[1]
+
+    def _work_of(self, stages: dict[str, list[Match]]) -> Work:
+        """An emptied cell is filled with what was sought, once the rounding has been told from the others."""
 
         def whole(name: str, of_a_part: Callable[[Match], Array]) -> Array:
             return np.hstack([of_a_part(match) for match in stages[name]])
@@ -101,18 +108,18 @@ class Placing:
         """In order of computation, since a wrong stage changes what to seek for those after it."""
         for other in other_steps:
             self._claims += [_Claim(None, match) for part, match in other._claims if part]
-        self._place_all_inexact()
+        self._place_all_inexact(_SOUGHT_IF_WRONG)
         for name in MAIN_STAGES:
             if Part(name) in self._placed and name not in self._inexact:
                 self._take_a_wrong_copy(Part(name))
         if self._inexact:
-            self._place_all_inexact()  # a stage may have lost its cells to a later one, or be betrayed by it
+            self._place_all_inexact(MAIN_STAGES)  # one may have lost its cells to a later one, or be betrayed by it
         for name in self._reference.names:
             if name not in (*_SOUGHT_IF_WRONG, *WINDOW_AXES):  # any table of one-hots would have the window's
                 self._place_if_exact(Part(name))
 
-    def _place_all_inexact(self) -> None:
-        for name in _SOUGHT_IF_WRONG:
+    def _place_all_inexact(self, names: Sequence[str]) -> None:
+        for name in names:
             if name in self._reference.names and name not in self.stages:
                 self._place_inexact(name)
 
@@ -131,11 +138,14 @@ class Placing:
     def _place_inexact(self, name: str) -> None:
         order = self._reference.names
         trial = self._reference.trial({key: own for key, own in self.work.items() if key in order[: order.index(name)]})
-        expected = [trial.expected(name), self._plain.expected(name), trial.expected_from_shown(name)]
+        own, right, on_paper = trial.expected(name), self._plain.expected(name), trial.expected_from_shown(name)
+        expected = [own] if np.array_equal(own.values, right.values) else [own, right]
         searches: list[Callable[[Part], Iterable[Match]]] = [
-            lambda part: (match for known in expected for match in self._exact(part, known, with_blanks=True)),
+            lambda part: (
+                match for known in (*expected, on_paper) for match in self._exact(part, known, with_blanks=True)
+            ),
             lambda part: sorted(
-                (match for known in expected[:2] for match in self._partial(part, known)),
+                (match for known in expected for match in self._partial(part, known)),
                 key=lambda match: (match.wrong.sum(), match.missing.sum()),
             ),
             lambda part: self._by_a_mistake(part, trial),
@@ -170,7 +180,7 @@ class Placing:
     def _by_a_mistake(self, part: Part, trial: Trial) -> Iterator[Match]:
         """A mistake may change every cell. Then only its own numbers can find the block."""
         name, stages = part.stage, self._right.stages
-        if stages[name].operation is None:
+        if stages[name].operation is None or (name == "diffs" and Part("EI") in self._placed):
             return
         theirs = {key: natural_form(entry.values, stages[key]) for key, entry in self.work.items()}
         method = self._right.departing({key: fixed(theirs[key]) for key in trial.unsound()})
@@ -180,6 +190,8 @@ class Placing:
             # Where later stages are right, another window's numbers are only that.
             if is_vouched_for and not all(route.operands for route in routes.values()):
                 continue
+            if name == "loss" and name not in routes:
+                continue  # one number is too little to tell a mistake in an earlier stage by
             mistaken = method.departing(routes)
             if mistaken.changes(name) and (block := as_block(mistaken.value(name))).shape == usual.values.shape:
                 sought = Known.within(block, usual.slack.max() + 1e-6 * np.abs(block).max())

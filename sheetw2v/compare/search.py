@@ -8,7 +8,7 @@ import numpy as np
 from sheetw2v.base.arrays import Array, as_block
 from sheetw2v.compare.conventions import scalings
 from sheetw2v.compare.methods import Cause, Departure, Method, fixed
-from sheetw2v.compare.mistakes import OtherWindow, departures
+from sheetw2v.compare.mistakes import OtherWindow, departures, second_departures
 from sheetw2v.compare.trial import Judged, Trial
 from sheetw2v.engine.frames import natural_form
 from sheetw2v.engine.model import Kind
@@ -66,10 +66,10 @@ def _explanations(trial: Trial, name: str, other_windows: Sequence[OtherWindow])
     method = trial.method.departing(amounts)
 
     found = list(_tried(trial, method, name, (), departures(method, theirs, other_windows)))
-    for convention in () if found else scalings(method):
+    for convention in () if found or earlier else scalings(method):
         with_it = method.departing(convention.routes)
         if with_it.changes(name) and not _breaks(trial, trial.departing(convention.routes), order[: order.index(name)]):
-            found += _tried(trial, with_it, name, (convention,), departures(with_it, theirs))
+            found += _tried(trial, with_it, name, (convention,), second_departures(with_it))
     return found
 
 
