@@ -109,6 +109,14 @@ def test_stages_are_found_on_any_tab_either_way_round(variant):
         assert "w_t" in result.not_compared[0] and str(result).endswith("Every stage that was found agrees.")
 
 
+@every_variant
+def test_a_sheet_with_every_stage_of_a_tiny_step_agrees(variant):
+    run = train("a b c a c", vector_size=3, epochs=1, **variant)
+    run.to_excel("walkthrough.xlsx", 2)
+    scattered("mine.xlsx", [(name, frame) for name, frame in run.step(2).items() if name not in ("corpus", "windows")])
+    assert diff("mine.xlsx", "walkthrough.xlsx").agree
+
+
 @pytest.mark.parametrize("name", ["W1", "h", "W2", "u", "y_pred", "EI", "dW2", "EH", "dW1", "W1_new", "W2_new"])
 def test_a_look_alike_never_stands_in_for_a_stage_that_is_wrong_or_absent(name):
     stages = learners(decimals=4)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sheetw2v.base.addresses import LAST_COLUMN
 from sheetw2v.base.arrays import Array
 from sheetw2v.compare.number_index import Place
 from sheetw2v.compare.verdicts import VERDICTS
@@ -20,6 +21,7 @@ from sheetw2v.reading.table import NO_VALUE, Cell, Table
 _NUMBER_FORMATS = {3: "value", 5: "precise"}
 _LONGEST_CAPTION = 24
 _LONGEST_NOTE = 200
+_FIRST_COLUMNS, _LETTERS_IN_A_COLUMN = 8, 9
 _LONGEST_TAB_NAME = 31
 
 
@@ -60,7 +62,15 @@ def _copy_texts(grid: Grid, sheet: Sheet, covered: set[tuple[int, int]]) -> None
             continue
         text = sheet.table.text(cell)
         if len(text) <= _LONGEST_NOTE and "\n" not in text and text != NO_VALUE:
-            grid.label(*cell, text, _text_role(text, cell, cell in headings.values(), words, covered))
+            role = _text_role(text, cell, cell in headings.values(), words, covered)
+            grid.label(*cell, text, role, span=_span(sheet.table, cell, text) if role == "left" else 1)
+
+
+def _span(table: Table, cell: Cell, text: str) -> int:
+    """A note at the sheet's right edge has no cells to run over, and would stretch its column for every block."""
+    if cell.column <= _FIRST_COLUMNS or table.rest_of_row(cell):
+        return 1
+    return min(len(text) // _LETTERS_IN_A_COLUMN + 1, LAST_COLUMN - cell.column + 1)
 
 
 def _text_role(text: str, cell: Cell, is_heading: bool, words: set[str], covered: set[tuple[int, int]]) -> str:

@@ -16,6 +16,7 @@ from sheetw2v.compare.trial import Terms, Trial
 from sheetw2v.compare.verdicts import DIFFERENT, EQUAL, FOLLOWS, ROUNDING
 from sheetw2v.compare.work import Work
 
+_NO_GAP = 1e-6
 _DOUBLE = float(np.finfo(float).eps)
 
 
@@ -139,6 +140,6 @@ def _notes(stages: list[Examined], found: list[Finding], work: Work, right: Meth
             yield f"The same numbers would come from {' or from '.join(cause.name for cause in finding.rivals[:3])}."
     if turned := [stage.name for stage in stages if stage.turned]:
         yield f"Square, and read as transposed: {', '.join(turned)}."
-    rounded = [work[stage.name].half_units.max() for stage in stages if stage.largest_gap > 1e-6 and not found]
-    if any(rounded):
-        yield f"Your numbers are rounded, so a slip below {max(rounded):.0e} would not show."
+    gaps = [] if found else [stage.largest_gap for stage in stages if work[stage.name].half_units.any()]
+    if max(gaps, default=0) > _NO_GAP:
+        yield f"Your numbers are rounded, and up to {max(gaps):.1g} from ours. So small a slip would not show."

@@ -108,14 +108,19 @@ class Placing:
         """In order of computation, since a wrong stage changes what to seek for those after it."""
         for other in other_steps:
             self._claims += [_Claim(None, match) for part, match in other._claims if part]
+        self._place_the_minor_stages()  # first, or the branches' chances would pass for a wrong y_pred
         self._place_all_inexact(_SOUGHT_IF_WRONG)
         for name in MAIN_STAGES:
             if Part(name) in self._placed and name not in self._inexact:
                 self._take_a_wrong_copy(Part(name))
         if self._inexact:
             self._place_all_inexact(MAIN_STAGES)  # one may have lost its cells to a later one, or be betrayed by it
+        self._place_the_minor_stages()
+
+    def _place_the_minor_stages(self) -> None:
         for name in self._reference.names:
-            if name not in (*_SOUGHT_IF_WRONG, *WINDOW_AXES):  # any table of one-hots would have the window's
+            # Any table of one-hots would have the window's.
+            if name not in (*_SOUGHT_IF_WRONG, *WINDOW_AXES) and Part(name) not in self._placed:
                 self._place_if_exact(Part(name))
 
     def _place_all_inexact(self, names: Sequence[str]) -> None:
@@ -200,7 +205,8 @@ class Placing:
     def is_vouched_for(self, name: str) -> bool:
         """Whether a stage that rests on this one has exactly the right numbers."""
         reach = self._right.departing({name: fixed(None)})
-        return any(part.stage not in (name, *self._inexact) and reach.changes(part.stage) for part in self._placed)
+        exact = {part.stage for part in self._placed} - {name, *self._inexact}
+        return any(map(reach.changes, exact))
 
     def _take_a_wrong_copy(self, part: Part) -> None:
         """A stage that stands twice, once with a slip, is judged by that one."""

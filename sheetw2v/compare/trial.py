@@ -181,16 +181,14 @@ class Trial:
         if self._parent and not self.method.changes(name):
             return self._parent._shown(name)
         if name not in self._from_shown:
-            worked = self.expected_from_shown(name)
             if (own := self._own(name)) is None:
-                known = self._maybe_rounded(name, worked)
+                known = self._maybe_rounded(name, self.expected_from_shown(name))
             else:
-                values, half_units, _ = own[1]
+                (values, half_units, _), hidden = own[1], self._hidden(name)
                 with np.errstate(invalid="ignore"):
-                    # Weights may have digits that even the step does not know of.
-                    gap = np.abs(values - worked.values) + worked.slack if self.method.route(name) else np.inf
-                noise = self._noise(values) if is_rounded(self.method.stages[name], self.method.variant) else 0
-                known = Known(values, np.fmin(half_units, gap) + noise)
+                    slack = np.abs(values - hidden.values) + hidden.slack
+                # Weights may have digits that even the step does not know of.
+                known = Known(values, slack if self.method.route(name) else slack + half_units)
             self._from_shown[name] = known
         return self._from_shown[name]
 
