@@ -10,9 +10,11 @@ from sheetw2v.base import original
 from sheetw2v.base.files import PathLike
 from sheetw2v.base.saving import WORKBOOK, Outputs
 from sheetw2v.compare.annotate import summary_sheet
+from sheetw2v.compare.any_layout import compare_layout
 from sheetw2v.compare.comparison import Comparison
-from sheetw2v.compare.own_work import compare_arrays, compare_layout, how_to_start
+from sheetw2v.compare.own_work import how_to_start
 from sheetw2v.compare.records import Record
+from sheetw2v.compare.saved_arrays import compare_arrays
 from sheetw2v.compare.sources import Source, read_sources
 from sheetw2v.compare.walkthroughs import compare_walkthroughs
 from sheetw2v.errors import InputError
