@@ -194,6 +194,17 @@ def test_the_original_without_its_words_is_read_by_its_numbers_and_its_mistake_f
     assert {"stage": "u", "step": 1, "cells": "O74:O82"} in result.found and not result.counts["missing"]
 
 
+def test_empty_rows_and_columns_through_a_block_change_nothing():
+    stages = learners(decimals=4)
+    stages["W2"][3, 7] += 0.25
+    rows = [[*line[:2], "", "", "", *line[2:]] for block in stages.values() for line in np.atleast_2d(block).tolist()]
+    for row in (12, 3, 3):
+        rows.insert(row, ["a note"])
+    result = diff(write_rows("mine.csv", rows, ","), "walkthrough.xlsx")
+    assert first_of(result) == ("W2", "K16", "different") and result.counts["different"] == 1
+    assert not result.counts["missing"]
+
+
 def test_each_step_that_a_sheet_shows_is_compared():
     run = train(SENTENCE, vector_size=3, epochs=1)
     run.to_excel("chain.xlsx", range(1, 4))

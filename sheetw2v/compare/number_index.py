@@ -31,8 +31,8 @@ _SPACINGS = ((1, 1), (1, 2), (2, 1), (2, 2))  # merged cells and spacer lines le
 @dataclass(frozen=True)
 class Place:
     table: Table
-    rows: range
-    columns: range
+    rows: Sequence[int]
+    columns: Sequence[int]
     turned: bool
 
     def address(self, row: int, column: int) -> str:
@@ -63,9 +63,8 @@ class Place:
         return sum(int((~np.isnan(edge)).sum()) for edge in edges)
 
 
-def _meet(first: range, second: range) -> bool:
-    start = max(first[0], second[0])
-    return any(line in first and line in second for line in (start, start + 1))
+def _meet(first: Sequence[int], second: Sequence[int]) -> bool:
+    return first[0] <= second[-1] and second[0] <= first[-1] and not set(first).isdisjoint(second)
 
 
 @dataclass(frozen=True)
@@ -153,6 +152,10 @@ class NumberIndex:
             found += [_read(place, values, slack) for place in places if _is_likely(place, values, slack, share)]
             if min(values.shape) > 1 and any(match.size == values.size and not match.wrong.any() for match in found):
                 break
+        if fewest_wrong := min((match.wrong.sum() for match in found), default=values.size):
+            places = self._places_with_gaps(hits, offsets, values.shape, votes)
+            broken = (_read(place, values, slack) for place in places if _is_likely(place, values, slack, share))
+            found += [match for match in broken if match.wrong.sum() < fewest_wrong]
         return sorted(found, key=_rank)
 
     def _hits(self, values: Array, slack: Array, share: float) -> tuple[Array, Array, int]:
@@ -183,15 +186,42 @@ class NumberIndex:
             (down, across), (height, width) = (offsets[::-1], shape[::-1]) if turned else (offsets, shape)
             if (height == 1 and spacing[0] > 1) or (width == 1 and spacing[1] > 1):
                 continue
-            corners, counts = np.unique(hits - cell_number(down * spacing[0], across * spacing[1]), return_counts=True)
-            corners, counts = corners[counts >= votes], counts[counts >= votes]
-            for corner in corners[np.argsort(-counts, kind="stable")[:_MOST_CORNERS]].tolist():
+            for corner in _elected(hits - cell_number(down * spacing[0], across * spacing[1]), votes):
                 tab, cell = divmod(corner, _CELLS_IN_A_TAB)
                 top, left = cell_position(cell)
                 rows = range(top, top + height * spacing[0], spacing[0])
                 columns = range(left, left + width * spacing[1], spacing[1])
                 if min(tab + 1, top, left) >= 1 and rows[-1] <= LAST_ROW and columns[-1] <= LAST_COLUMN:
                     yield Place(self._tables[tab], rows, columns, turned)
+
+    def _places_with_gaps(
+        self, hits: Array, offsets: tuple[Array, Array], shape: tuple[int, ...], votes: int
+    ) -> Iterator[Place]:
+        """The same vote, among only those rows and columns that hold any number."""
+        tabs, cells = np.divmod(hits, _CELLS_IN_A_TAB)
+        for tab in np.flatnonzero(np.bincount(tabs) >= votes).tolist():
+            (all_rows, all_columns), here = self._lines[tab], tabs == tab
+            hit_rows, hit_columns = cell_position(cells[here])
+            ranks = cell_number(all_rows.searchsorted(hit_rows), all_columns.searchsorted(hit_columns))
+            for turned in (False, True):
+                (down, across), (height, width) = (offsets[::-1], shape[::-1]) if turned else (offsets, shape)
+                for top, left in map(cell_position, _elected(ranks - cell_number(down[here], across[here]), votes)):
+                    rows, columns = all_rows[top : top + height].tolist(), all_columns[left : left + width].tolist()
+                    fits = top >= 0 and (len(rows), len(columns)) == (height, width)
+                    if fits and (rows[-1] - rows[0] >= height or columns[-1] - columns[0] >= width):
+                        yield Place(self._tables[tab], rows, columns, turned)
+
+    @cached_property
+    def _lines(self) -> list[tuple[Array, Array]]:
+        cells = (table.number_cells for table in self._tables)
+        return [(np.flatnonzero(np.bincount(rows)), np.flatnonzero(np.bincount(columns))) for rows, columns in cells]
+
+
+def _elected(ballots: Array, votes: int) -> list[int]:
+    corners, counts = np.unique(ballots, return_counts=True)
+    corners, counts = corners[counts >= votes], counts[counts >= votes]
+    elected: list[int] = corners[np.argsort(-counts, kind="stable")[:_MOST_CORNERS]].tolist()
+    return elected
 
 
 def _anchors(values: Array) -> Array:
@@ -220,7 +250,7 @@ def _is_likely(place: Place, sought: Array, slack: Array, share: float) -> bool:
 
 
 def _read(place: Place, sought: Array, slack: Array) -> Match:
-    lines = (np.arange(line.start, line.stop, line.step) for line in (place.rows, place.columns))
+    lines = (np.array(line) for line in (place.rows, place.columns))
     found, written = (array.T if place.turned else array for array in place.table.block(*lines))
     decimals = _decimals(found, written)
     # Trailing zeros may have been dropped, so a cell has as many decimals as most of its block, up to five.
