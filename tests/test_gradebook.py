@@ -117,7 +117,7 @@ def test_a_mark_changed_in_the_csv_is_never_replaced(files, run, refusal):
 
 
 def test_a_gradebook_of_format_1_is_added_to(run):
-    shutil.copytree(ROOT / "tests/stored/1/class", "week")
+    shutil.copytree(ROOT / "tests/stored/classes/1", "week")
     di, ed = sorted(Path("week/handouts").iterdir())
     run("week/grades.xlsx", hand_in(ed, solve(ed, slip("h"))))
     assert scores("week/grades.xlsx") == {"Di": 0, "Ed": 35}
@@ -130,7 +130,7 @@ def test_a_gradebook_of_format_1_is_added_to(run):
 
 
 def test_a_file_that_format_1_marked_too_kindly_is_marked_again(run):
-    shutil.copytree(ROOT / "tests/stored/1/class", "class")
+    shutil.copytree(ROOT / "tests/stored/classes/1", "class")
     book = openpyxl.load_workbook("class/grades.xlsx")
     book["Grades"]["B2"] = book["Grades"]["D2"] = 2
     book["Grades"].cell(2, book["Grades"].max_column, "Di.xlsx")

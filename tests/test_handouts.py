@@ -79,7 +79,7 @@ def test_weights_are_those_of_format_1():
     (shared,) = exercise("b a c a", "shared")
     (di,) = make_class(["Name,ID", "Di,07"], "b a c a", vector_size=2)
     assert weights_of(shared) == weights_of(ROOT / "tests/stored/1/keys/student.xlsx")
-    assert weights_of(di) == weights_of(ROOT / "tests/stored/1/class/keys/Di.xlsx")
+    assert weights_of(di) == weights_of(ROOT / "tests/stored/classes/1/keys/Di.xlsx")
 
 
 def test_the_starting_options_reach_the_handout(command, corpus):
