@@ -49,7 +49,7 @@ def default_commands() -> None:
     jobs = [command(f"fifty.txt --model {model} --objective {objective}") for model, objective in VARIANTS]
     floor, *times = best(python("-c", "import numpy, pandas, openpyxl"), *jobs)
     seconds, (model, objective) = max(zip(times, VARIANTS, strict=True))
-    job = f"Command, 50 words, 800 epochs, slowest variant ({model}, {objective})"
+    job = f"Command, 50 words, defaults, slowest variant ({model}, {objective})"
     row(job, seconds, "importing numpy, pandas, openpyxl", floor)
 
 

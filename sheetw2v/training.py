@@ -51,7 +51,7 @@ def train(
         vector_size: How many numbers an embedding has. By default 10, or as in the given weights.
         learning_rate: The share of each gradient that a step takes off the weights. By default 0.01, and more on a
             long text.
-        epochs: Passes over the text. By default 800, and fewer on a long text.
+        epochs: Passes over the text. By default 800, or 1,200 for CBOW; fewer at a higher rate or on a long text.
         seed: For the starting weights and the negative draws.
         weights: Starting weights: a pair (W1, W2), or the path of an .npz file with those two. DataFrames are taken
             by label, and W2 may be either way round. The path of a walkthrough continues it, with its step, learning
@@ -67,7 +67,7 @@ def train(
         vocabulary: The words in the order of W1's rows. It may hold words that the text lacks.
         start: The step that the starting weights belong to. The run begins there.
         negatives: The draws of that first step, for each predicted word in turn. They may repeat.
-        words: The words on the map, as a list or as "a,b,c". By default the 15 most frequent.
+        words: The words on the map, as a list or as "a,b,c". By default the most frequent.
         analogy: For the results to show, as "king-man+woman" or as those three words.
     """
     settings = Settings.given(

@@ -35,6 +35,11 @@ def test_it_prints_an_analogys_answer_and_what_the_defaults_chose(command):
     assert "Defaults: 800 epochs (--epochs)" in said and "from -1 to 1 with seed 0, rounded to 1 decimal" in said
 
 
+def test_it_warns_of_a_named_word_that_is_too_rare_to_be_learnt(command):
+    Path("long.txt").write_text("a b c d e f g h i j\n" * 60 + "a zebra")
+    assert "Too rare to be learnt: zebra\n" in command("long.txt", "--analogy", "zebra-a+b", "--epochs", 1)
+
+
 def test_help_has_examples():
     assert b"examples:\n  sheetw2v corpus.txt" in run_python("-m", "sheetw2v", "--help").stdout.replace(b"\r", b"")
 

@@ -1,6 +1,7 @@
 """With default settings, words that are used alike end up close."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from support import ROOT, SENTENCE, STORY, VARIANTS, every_variant
 from texts import HELD_OUT, TUNED, planted_text, share_by_own_kind, share_by_planted_class
@@ -17,6 +18,19 @@ LONG = planted_text(2400, distinct=500)
 def test_each_drink_ends_by_a_drink_and_each_food_by_a_food(variant):
     text, groups = TUNED["kitchen"]
     assert share_by_own_kind(train(text, **variant), groups) == 1
+
+
+@pytest.mark.parametrize("name", HELD_OUT)
+def test_a_held_out_texts_groups_can_be_told_from_its_windows(name):
+    text, groups = HELD_OUT[name]
+    windows = train(text, epochs=1).step(1)["windows"]
+    pairs = windows.melt(id_vars=windows.columns[0]).dropna()
+    counts = pd.crosstab(pairs.iloc[:, 0].to_numpy(), pairs["value"].to_numpy())
+    directions = counts.div(np.linalg.norm(counts, axis=1), axis=0)
+    for group in map(str.split, groups.split("|")):
+        for word in group:
+            nearness = (directions @ directions.loc[word]).drop(word)
+            assert set(nearness.index[nearness > nearness.max() - 1e-9]) <= set(group)
 
 
 def test_texts_that_the_defaults_were_not_chosen_on_are_learnt():
@@ -50,6 +64,11 @@ def test_a_short_text_keeps_the_rate_and_the_weights_of_format_1():
     for matrix in run.starting_weights:
         assert (matrix == rng.uniform(-1, 1, matrix.shape).round(3)).all()
     assert train(SENTENCE).epochs == train(SENTENCE, seed=1, model="cbow").epochs == 50
+
+
+def test_a_higher_rate_gets_fewer_epochs_and_so_no_longer_to_diverge():
+    assert [prepare(STORY, Settings.given(learning_rate=rate)).epochs for rate in (0.001, 0.05)] == [800, 160]
+    assert train(CLUSTERS, learning_rate=0.45).epochs == 50
 
 
 def test_an_explicit_option_wins_even_where_it_is_the_usual_value():

@@ -13,6 +13,7 @@ from support import AWKWARD, ROOT, SENTENCE, STORY, cells, recalculated, under
 from texts import planted_text
 
 from sheetw2v import train
+from sheetw2v.grid.scales import round_scale
 from sheetw2v.layout.labels import name_sizes, place_names
 
 CLUSTERS = (ROOT / "templates" / "clusters.txt").read_text()
@@ -87,6 +88,12 @@ def test_at_size_two_the_maps_plot_the_chosen_vectors_on_the_same_axes():
         ):
             assert axis.scaling == same.scaling and axis.scaling.min < values.min() < values.max() < axis.scaling.max
         assert all(name.dLbls.showSerName for name in chart.series[2:])
+
+
+def test_an_axis_has_round_ends_and_as_many_decimals_as_its_step():
+    scale = round_scale(-0.53, 0.97)
+    assert scale == (-0.6, 1, 0.2) and scale.number_format == "0.0"
+    assert round_scale(0, 0) == (0, 1, 1) and round_scale(0, 52_000).number_format == "#,##0"
 
 
 def test_words_that_coincide_get_names_apart_and_lines_to_them():

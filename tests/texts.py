@@ -19,9 +19,6 @@ TUNED = {
         "In june they visit rome. In july they visit paris. In august they visit oslo.",
         "monday tuesday friday|maths physics history|june july august|rome paris oslo",
     ),
-}
-# These were written with the others, and first run after the defaults were fixed.
-HELD_OUT = {
     "music": (
         "She plays the violin well. She plays the flute well. He plays the piano well. They paint walls red. "
         "They paint walls blue. They paint doors green. They paint doors red.",
@@ -41,6 +38,29 @@ HELD_OUT = {
         "A ship sails into port at dawn. A boat sails into port at dusk. A ferry sails into harbour at noon. "
         "My aunt buys fresh cod there. My uncle buys fresh crab there. My cousin buys fresh eel there.",
         "ship boat ferry|dawn dusk noon|aunt uncle cousin|cod crab eel|port harbour",
+    ),
+}
+# No default was chosen on these. Their groups follow from the windows alone, which a test checks.
+HELD_OUT = {
+    "garden": (
+        "Red roses bloom in spring. Red tulips bloom in spring. Red lilies bloom in summer. "
+        "Tall oaks shade the lawn. Tall elms shade the lawn. Tall pines shade the path.",
+        "roses tulips lilies|oaks elms pines|spring summer|lawn path",
+    ),
+    "sport": (
+        "Two girls kick a ball. Two boys kick a ball. Two women kick a stone. "
+        "Our fans cheer each goal. Our crowds cheer each goal. Our friends cheer each save.",
+        "girls boys women|fans crowds friends|ball stone|goal save",
+    ),
+    "travel": (
+        "I take a bus to town. I take a tram to town. I take a taxi to town. "
+        "We pack warm coats today. We pack warm boots today. We pack warm gloves today.",
+        "bus tram taxi|coats boots gloves",
+    ),
+    "clinic": (
+        "The doctor treats a cough. The nurse treats a fever. The medic treats a rash. One baker sells some rolls. "
+        "One grocer sells some plums. One farmer sells some eggs.",
+        "doctor nurse medic|cough fever rash|baker grocer farmer|rolls plums eggs",
     ),
 }
 

@@ -5,7 +5,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
-from sheetw2v.engine.defaults import MOST_EPOCHS
 from sheetw2v.engine.settings import CHOICES, USUAL_DRAWS, Settings
 from sheetw2v.errors import InputError
 
@@ -36,7 +35,7 @@ def add_model_options(parser: Parser, vector_size: int) -> None:
     add("--window", type=int, metavar="N", help=f"context words on each side (default {usual.window})")
     add("--vector-size", type=int, metavar="N", help=f"numbers in an embedding (default {vector_size})")
     add("--learning-rate", type=float, metavar="X", help=f"default {usual.learning_rate}, more on a long text")
-    add("--epochs", type=int, metavar="N", help=f"passes over the text (default {MOST_EPOCHS}, fewer on a long text)")
+    add("--epochs", type=int, metavar="N", help="passes over the text (default: enough to learn it, time allowing)")
     add("--seed", type=int, metavar="N", help="for the starting weights and the negative samples")
     add("--weights", metavar="FILE", help="continue this walkthrough, or start from W1 and W2 in an .npz file")
     add("--model", type=str.lower, choices=CHOICES["model"], help=f"default {usual.model}")

@@ -19,7 +19,7 @@ from sheetw2v.command.options import (
 from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.weights import starts_as_original
 from sheetw2v.errors import InputError
-from sheetw2v.narration.text import analogy_answer, default_choices, dropped_words, text_size
+from sheetw2v.narration.text import analogy_answer, default_choices, dropped_words, rare_words, text_size
 from sheetw2v.run import OUTPUT_SUFFIXES, Run
 from sheetw2v.training import prepare
 from sheetw2v.writers.vectors import vectors_bytes
@@ -48,7 +48,7 @@ def parser() -> Parser:
     add("-o", "--output", metavar="FILE", help=f"{', '.join(OUTPUT_SUFFIXES)} (default outputs/NAME.xlsx)")
     add("--step", type=_step_range, metavar="K[-L]", help="step or steps to show (default the first)")
     add("--vectors", metavar="FILE", help="also write the embeddings in the word2vec text format")
-    add("--words", metavar="A,B,C", help="the words on the map (default the 15 most frequent)")
+    add("--words", metavar="A,B,C", help="the words on the map (default the most frequent)")
     add("--analogy", metavar="A-B+C", help="such as king-man+woman: show it, and print its answer")
     add_model_options(parser, Settings.vector_size)
     add_starting_options(parser)
@@ -105,6 +105,8 @@ def _summary(run: Run, options: Namespace) -> list[str]:
         lines.append(f"Defaults: {choices}")
     if run.analogy:
         lines.append(f"Analogy: {analogy_answer(run.analogy, run.learnt.answer(run.analogy))}")
+    if rare := rare_words(run):
+        lines.append(f"Too rare to be learnt: {', '.join(rare)}")
     return lines
 
 

@@ -12,9 +12,9 @@ from sheetw2v.engine.settings import Settings
 from sheetw2v.engine.weights import is_original_sentence, starts_as_original
 from sheetw2v.errors import InputError
 
-LECTURE_WINDOWS = 500  # a text with more is long
-MOST_EPOCHS = 800
-LONG_TEXT_RANGE = 0.1
+_LECTURE_WINDOWS = 500  # a text with more is long
+_EPOCHS_TO_LEARN = {"skipgram": 800, "cbow": 1_200}  # a short text, at the usual rate
+_LONG_TEXT_RANGE = 0.1
 _SKIPGRAM_RATE, _WIDE_WINDOW = 0.05, 4
 _CBOW_RATES = {"softmax": 0.2, "negative": 0.2, "hierarchical": 0.1}
 _FULL_RATE_WINDOWS = 30_000
@@ -28,14 +28,14 @@ _TRAINING_TO_LEARN = 2  # epochs times the learning rate, for weights from -1 to
 
 
 def is_long(corpus: Corpus) -> bool:
-    return len(corpus.windows) > LECTURE_WINDOWS
+    return len(corpus.windows) > _LECTURE_WINDOWS
 
 
 def with_defaults(corpus: Corpus, settings: Settings, weights_are_given: bool) -> Settings:
     """The settings with nothing left open."""
     chosen: dict[str, Any] = {"epochs": _epochs(corpus, settings)}
     if not weights_are_given:
-        weight_range = settings.weight_range or (LONG_TEXT_RANGE if is_long(corpus) else 1)
+        weight_range = settings.weight_range or (_LONG_TEXT_RANGE if is_long(corpus) else 1)
         chosen["weight_range"] = weight_range
         chosen["decimals"] = max(_USUAL_DECIMALS, 2 - math.floor(math.log10(weight_range)))
         if starts_as_original(corpus, settings):
@@ -43,6 +43,12 @@ def with_defaults(corpus: Corpus, settings: Settings, weights_are_given: bool) -
         if is_long(corpus):
             chosen["learning_rate"] = _long_text_rate(corpus, settings)
     return settings.filled(**chosen).closed()
+
+
+def epochs_to_learn(settings: Settings) -> int:
+    """A higher rate needs fewer, and with more it would only have longer to diverge."""
+    share = min(1, Settings.learning_rate / settings.learning_rate)
+    return max(_ORIGINAL_EPOCHS, round(_EPOCHS_TO_LEARN[settings.model] * share))
 
 
 def is_undertrained(settings: Settings) -> bool:
@@ -74,7 +80,7 @@ def _epochs(corpus: Corpus, settings: Settings) -> int:
         return max(_ORIGINAL_EPOCHS, to_reach_start)
     touched = len(corpus.words) if settings.objective == "softmax" else 40 * settings.window * settings.draws
     affordable = _QUICK_RUN // (windows * (_STEP_OVERHEAD + touched * settings.vector_size))
-    return max(to_reach_start, min(MOST_EPOCHS, affordable))
+    return max(to_reach_start, min(epochs_to_learn(settings), affordable))
 
 
 def _long_text_rate(corpus: Corpus, settings: Settings) -> float:

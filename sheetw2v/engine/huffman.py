@@ -33,7 +33,7 @@ class HuffmanTree:
                 self.codes[child] = [*self.codes[self.size + node], bit]
                 self.paths[child] = [*self.paths[self.size + node], node]
 
-    def questions(self, words: Array, rng: object = None) -> tuple[Array, Array, Array]:
+    def questions(self, words: Array) -> tuple[Array, Array, Array]:
         """For each decision on the words' paths: whose it is, its node, and the branch taken."""
         ids = words.tolist()
         return (

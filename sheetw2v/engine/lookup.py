@@ -31,7 +31,7 @@ class Lookup:
 
     def find(self, word: str) -> str | None:
         if word in self.ids:
-            return word
+            return str(word)  # not numpy's kind of string
         normal = normal_word(word, self._tokens)
         return normal if normal in self.ids else None
 

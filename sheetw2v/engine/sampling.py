@@ -17,7 +17,7 @@ class NegativeSampler:
 
     def skip(self, positives: int) -> None:
         """Go on as if this many positive words had had their draws."""
-        self._bits.advance(positives * self._questions)
+        self._bits.advance(int(positives * self._questions))
 
     def picks(self, words: Array) -> Array:
         """A row for each positive word: its id, and then those of its negatives."""

@@ -11,6 +11,12 @@ class Scale(NamedTuple):
     high: float
     step: float
 
+    @property
+    def number_format(self) -> str:
+        """With fixed decimals, or a tick that misses zero by a rounding error is written out in full."""
+        decimals = -math.floor(math.log10(self.step))
+        return "0." + "0" * decimals if decimals > 0 else "#,##0"
+
 
 def round_scale(low: float, high: float, least_step: float = 0) -> Scale:
     rough = max((high - low) / _MOST_STEPS, least_step) or 1

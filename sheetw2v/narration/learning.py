@@ -3,7 +3,7 @@
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.defaults import is_undertrained
 from sheetw2v.engine.training_run import TrainingRun
-from sheetw2v.narration.text import default_choices
+from sheetw2v.narration.text import default_choices, rare_words
 
 STORED = "These are stored results of the whole run: they do not follow edits to the step sheets."
 ANALOGY = (
@@ -86,9 +86,8 @@ def warnings(run: TrainingRun) -> list[str]:
             f"After only {counted(run.epochs, 'epoch')} at this learning rate, much of each vector is still its random "
             "start, and so are these neighbours. Raise --epochs to see more learnt."
         )
-    counts, ids = run.corpus.counts, run.lookup.ids
-    if rare := [word for word in run.chosen_words if counts[ids[word]] < run.least_count]:
-        said.append(f"These occur too rarely to be learnt, so their places mean little: {', '.join(rare)}.")
+    if rare := rare_words(run):
+        said.append(f"These occur too rarely to be learnt, so their vectors mean little: {', '.join(rare)}.")
     return said
 
 

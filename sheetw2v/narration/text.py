@@ -4,7 +4,7 @@ import pandas as pd
 
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.corpus import Corpus
-from sheetw2v.engine.defaults import MOST_EPOCHS, is_long
+from sheetw2v.engine.defaults import epochs_to_learn, is_long
 from sheetw2v.engine.lookup import Analogy
 from sheetw2v.engine.training_run import TrainingRun
 from sheetw2v.engine.weights import is_original_sentence
@@ -31,9 +31,17 @@ def default_choices(run: TrainingRun) -> str:
         reason = "as in the original"
     elif is_long(run.corpus):
         reason = "to learn a long text in a few seconds"
+    elif run.epochs >= epochs_to_learn(run.settings):
+        reason = "to learn a short text"
     else:
-        reason = "enough to learn a short text" if run.epochs >= MOST_EPOCHS else "as many as take a few seconds"
+        reason = "as many as take a few seconds"
     return f"{', '.join(chosen)}, {reason}"
+
+
+def rare_words(run: TrainingRun) -> list[str]:
+    """Those that the user named, though the text has them too seldom to learn them."""
+    named = dict.fromkeys((*run.chosen_words, *(run.analogy or ())))
+    return [word for word in named if run.corpus.counts[run.lookup.ids[word]] < run.least_count]
 
 
 def analogy_answer(analogy: Analogy, nearest: "pd.Series[float]") -> str:

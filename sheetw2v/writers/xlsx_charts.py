@@ -130,7 +130,8 @@ class _ChartWriter:
             f"{_values(axId=number)}<scaling>{_values(orientation='minMax')}{ends}</scaling>"
             f"{_values(delete=0, axPos='b' if is_x else 'l')}"
         )
-        number_format = "0%" if self._has_bars and not is_x else "General"
+        usual_format = "0%" if self._has_bars and not is_x else "General"
+        number_format = scale.number_format if scale else usual_format
         labels = (
             f'{self._title(title)}<numFmt formatCode="{number_format}" sourceLinked="0"/>'
             f"{_values(majorTickMark='out', minorTickMark='none', tickLblPos='nextTo')}{self._lettering()}"
