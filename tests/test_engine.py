@@ -99,7 +99,7 @@ def test_a_late_step_is_reached_from_a_checkpoint(monkeypatch):
     run, taken, advance = train(STORY, objective="negative"), [], Trainer.advance
     monkeypatch.setattr(Trainer, "advance", lambda trainer, steps: taken.append(steps) or advance(trainer, steps))
     late = run.step(13_000)
-    assert sum(taken) < run.total_steps / 30
+    assert sum(taken) <= 2_000
     taken.clear()
     again, before = run.step(13_000), run.step(12_999)
     assert sum(taken) < 20
@@ -170,7 +170,9 @@ def test_a_diverging_run_names_the_step_and_the_remedy(variant):
         train(SENTENCE, learning_rate=50, **variant)
 
 
-def test_memory_does_not_grow_with_the_steps():
+def test_memory_does_not_grow_with_the_steps(monkeypatch):
+    monkeypatch.setattr("sheetw2v.engine.history._STEPS_WORTH_A_CHECKPOINT", 10)  # so that both runs keep all they may
+
     def peak(epochs):
         tracemalloc.start()
         run = train(SENTENCE, vector_size=200, epochs=epochs)

@@ -10,6 +10,7 @@ from sheetw2v.engine.replay import Replay
 from sheetw2v.engine.weights import Weights
 
 MOST_SNAPSHOTS = 60  # after the one of the start
+_STEPS_WORTH_A_CHECKPOINT = 2_000  # fewer are taken again in the blink of an eye
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ def train_through(replay: Replay, windows: int, epochs: int, watched: Array) -> 
     # A part of an epoch has a lower loss than the whole ones after it, and would look like a step backwards.
     unscored = min(-first % windows, max(0, last - windows - first))
     snapshots = _snapshot_steps(first + unscored, last, windows)
-    milestones = set(np.linspace(first + unscored, last, replay.room + 2, dtype=int)[1:-1].tolist())
+    milestone_count = min(replay.room, (last - first) // _STEPS_WORTH_A_CHECKPOINT)
+    milestones = set(np.linspace(first + unscored, last, milestone_count + 2, dtype=int)[1:-1].tolist())
     ends = range(((first + unscored) // windows + 1) * windows, last + 1, windows)
 
     steps, vectors, checkpoints = [first], [trainer.vectors_of(watched)], []

@@ -13,6 +13,7 @@ import numpy as np
 from sheetw2v.base.arrays import Array
 
 _SMALL_MATRIX = 1_500  # entries; up to here it is quicker to multiply by the zeros than to pick rows out
+_ONE_THREADS_PRODUCT = 250_000  # multiplications
 
 
 @dataclass(slots=True)
@@ -37,6 +38,8 @@ class Sparse:
     def dot(self, matrix: Array) -> Any:
         if matrix.size <= _SMALL_MATRIX:
             return self.dense().dot(matrix)
+        if len(self.index) == 1:
+            return matrix[self.index.item()] * self.values.item()
         return self.values.dot(matrix[self.index])
 
     def __rmatmul__(self, matrix: Array) -> Any:
@@ -115,7 +118,8 @@ class Deferred:
         self._rows = np.vstack((matrix, np.zeros((most_waiting, matrix.shape[1]))))  # its own, then the right factors
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
-        matrix: Array = self._rows[: self._height] - self._owed()
+        matrix = self._rows[: self._height].copy()
+        self._settle(matrix)
         return matrix
 
     def __matmul__(self, vector: Array) -> Any:
@@ -130,11 +134,19 @@ class Deferred:
         self._lefts[self._waiting], self._rows[self._height + self._waiting] = left, right
         self._waiting += 1
         if self._waiting == len(self._lefts):
-            self._rows[: self._height] -= self._owed()
+            self._settle(self._rows[: self._height])
             self._waiting = 0
 
-    def _owed(self) -> Any:
-        return self._lefts[: self._waiting].T.dot(self._rows[self._height : self._height + self._waiting])
+    def _settle(self, matrix: Array) -> None:
+        """Take what is waiting from the matrix, in strips that BLAS seldom hands to other threads.
+
+        On a busy machine, waiting for those made a step four times as slow.
+        """
+        lefts, rights = self._lefts[: self._waiting].T, self._rows[self._height : self._height + self._waiting]
+        most_waiting = len(self._lefts)
+        height = max(most_waiting // 3, _ONE_THREADS_PRODUCT // (most_waiting * matrix.shape[1]))
+        for top in range(0, len(matrix), height):
+            matrix[top : top + height] -= lefts[top : top + height].dot(rights)
 
 
 @dataclass(slots=True)
