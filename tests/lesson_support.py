@@ -1,5 +1,6 @@
 """What the tests of figures, slides and papers share: texts, and a view of a PDF as poppler reads it."""
 
+import os
 import re
 import subprocess
 from functools import cache
@@ -8,12 +9,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from support import SENTENCE, program
 
 import sheetw2v
 from sheetw2v.figures.geometry import Box
 from sheetw2v.figures.lesson import lesson_figures
 from sheetw2v.grid.theme import load_theme
+from sheetw2v.writers.typesetting import installed, word_without_font
 
 ROYALS = "The king rules the land. The queen rules the land. A man works hard. A woman works hard."
 LONG_WORDS = (
@@ -24,6 +27,15 @@ LONG_WORDS = (
 )
 CHINESE = "我 喜欢 吃 苹果 和 自然语言处理\n他 喜欢 吃 香蕉 中华人民共和国国务院新闻办公室"
 ARABIC = "أنا أحب معالجة اللغة الطبيعية\nالتعلم الآلي ممتع ومثير فاستسقيناكموها"
+
+
+def require_fonts(*families, letters=""):
+    """Outside CI, a test that needs a missing font is skipped."""
+    missing = [family for family in families if family not in installed(families)]
+    if word := word_without_font([letters]):
+        missing.append(f"a font for {word}")
+    if missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{missing[0]} is not installed")
 
 
 def large_text(distinct=2500):

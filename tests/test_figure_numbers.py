@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from lesson_support import ROYALS, lesson, named, usual_lesson
-from support import SENTENCE, every_variant
+from lesson_support import ROYALS, large_text, lesson, named, usual_lesson
+from support import ROOT, SENTENCE, every_variant
 
+import sheetw2v
 from sheetw2v.engine.model import Kind, stages
 from sheetw2v.errors import InputError
 from sheetw2v.figures.geometry import Bar, Dot, Lines, Table
@@ -116,6 +117,74 @@ def test_a_calculator_agrees_with_every_cells_arithmetic(variant):
 
 
 @every_variant
+@pytest.mark.parametrize(("text", "rate"), [("hello world", 0.5), ("a b. c d. a b", 0.5), ("hello world", 1)])
+def test_late_in_training_a_calculator_still_agrees(variant, text, rate):
+    run = sheetw2v.train(text, epochs=300, learning_rate=rate, **variant)
+    view = StepView(run.record(599), load_theme())
+    view.most_terms = 40
+    for name in (name for name, stage in stages(view.variant).items() if stage.kind is Kind.RESULT):
+        for cell in np.ndindex(view.values[name].shape):
+            _, *middles, result = plain(next(worked_out(view, name, *cell))).split(" = ")
+            unit = 10.0 ** -len(result.partition(".")[2] or "000")
+            for middle in (middle for middle in middles if "[" not in middle):
+                assert calculated(middle) == pytest.approx(calculated(result), abs=5 * unit), (name, middle, result)
+
+
+def test_small_errors_keep_their_digits_in_a_block_too():
+    figure = named(lesson("hello world", 599, epochs=300, learning_rate=0.5)[1], "dW2")
+    assert figure.parts("worked")[0].text.endswith("= 0.311 × (−0.00022) = −0.00007")
+    assert "−0.00022" in [text.text for text in figure.texts()]
+
+
+@pytest.mark.parametrize("size", [1, 2, 10])
+def test_the_analogy_says_that_its_vectors_are_scaled_and_whether_they_are_flattened(size):
+    run, figures = lesson(ROYALS, vector_size=size, analogy="king-man+woman")
+    figure, vectors = named(figures, "analogy"), run.learnt.history.weights[0]
+    unit = dict(zip(run.corpus.words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), strict=True))
+    pattern = r"with each vector scaled to length 1, cosine\(king − man \+ woman, (\w+)\) = (.+)"
+    answer, cosine = re.fullmatch(pattern, figure.parts("worked")[0].text).groups()
+    total = unit["king"] - unit["man"] + unit["woman"]
+    assert calculated(cosine) == pytest.approx(total @ unit[answer] / np.linalg.norm(total), abs=0.005)
+    assert ("flatten" in " ".join(figure.notes)) == (size > 2)
+    if size == 2:
+        for dot in (item for item in figure.items if isinstance(item, Dot)):
+            assert dot.centre == pytest.approx(figure.plots[0].point(*unit[dot.word]))
+
+
+def test_the_dotted_line_is_a_floor_and_a_fall_is_one_that_shows():
+    curve = named(lesson(vector_size=1, learning_rate=1e-10)[1], "loss_curve")
+    assert "No fixed weights can get below the dotted line" in findings(curve)
+    assert curve.title == "In this run the loss hardly fell"
+
+
+@pytest.mark.parametrize("options", [{}, {"min_count": 2}, {"max_vocab": 4}])
+def test_counts_of_the_text_say_when_words_were_dropped(options):
+    figures = lesson(ROYALS, objective="negative", **options)[1]
+    assert ("After dropping" in findings(named(figures, "windows"))) == bool(options)
+    assert ("without its dropped words" in findings(named(figures, "noise"))) == bool(options)
+
+
+@every_variant
+def test_a_step_that_moves_nothing_is_not_said_to(variant):
+    W1, W2 = usual_lesson(**variant)[0].starting_weights
+    for figure in lesson(weights=(W1 * 0, W2 * 0), **variant)[1][:-3]:
+        said = " ".join([figure.title, findings(figure), *figure.remarks])
+        assert not re.search(r"\b(moves|moved|(?<!can )move|small step|is updated|fell)\b", said), said
+
+
+def test_given_negatives_are_not_said_to_be_drawn():
+    figure = named(lesson(objective="negative", negatives=["fun", "is"])[1], "picks")
+    assert "noise" not in figure.parts("equation")[0].text and "drawn" not in figure.title
+    assert "either given or drawn" in findings(figure)
+
+
+def test_a_far_score_stands_at_its_own_place_on_the_sigmoid():
+    figure = named(lesson("a b", vector_size=1, objective="hierarchical", weights=([[9], [9]], [[9]]))[1], "y_pred")
+    (dot,), (plot,) = (item for item in figure.items if isinstance(item, Dot)), figure.plots
+    assert plot.x_range[1] > 81 and dot.centre == plot.point(81, 1)
+
+
+@every_variant
 def test_redrawn_with_other_weights_a_figure_reads_as_if_made_from_them(variant):
     """So no number is baked into a text, and no claim depends on the numbers without saying how."""
     options = {"vector_size": 3, "negative": 1 if variant["objective"] == "negative" else None, **variant}
@@ -170,8 +239,13 @@ def test_bars_are_as_long_as_their_numbers_and_results_can_be_hidden(variant):
                 assert text.result or not any(getattr(cell, "stage", "") == figure.name for cell in numbers)
 
 
-def test_the_tree_leads_to_each_word_by_its_code():
-    run, figures = usual_lesson("skipgram", "hierarchical")
+@pytest.mark.parametrize(
+    "text",
+    [SENTENCE, (ROOT / "templates" / "analogy.txt").read_text("utf-8"), large_text(200)],
+    ids=["whole", "analogy", "large"],
+)
+def test_the_tree_leads_to_each_word_by_its_code(text):
+    run, figures = lesson(text, 3, epochs=1, objective="hierarchical")
     figure, step = named(figures, "counts"), run.record(3)
     texts = [text for text in figure.texts() if not text.part]
     strokes = [item.paths[0] for item in figure.items if isinstance(item, Lines)]
@@ -232,6 +306,9 @@ def test_a_theme_sets_the_decimals_and_small_numbers_get_more():
         (0.0, Format(3, bare_zero=True), "0"),
         (10.0, Format(3, trimmed=True), "10"),
         (0.026, Format(1, percent=True), "2.6%"),
+        (0.00123456, Format(3, digits=4), "0.001235"),
+        (0.99876544, Format(3, digits=4, origin=1), "0.998765"),
+        (6.54321e-7, Format(6, never_zero=True, digits=4), "6.543e−7"),
         (-1.23e-9, Format(3, never_zero=True), "−1.2e−9"),
     ],
 )

@@ -255,7 +255,7 @@ def test_without_scripts_the_figures_follow_each_other(page, lesson):
         spoken = page.open(lesson).spoken()
     finally:
         page.driver.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": False})
-    assert {"heading: Each word gets a score", "heading: W2 takes a small step"} <= set(spoken)
+    assert {"heading: Each word gets a score", "heading: The same rule holds for W2"} <= set(spoken)
 
 
 def test_words_stay_text(page, tmp_path):

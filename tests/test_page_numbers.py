@@ -11,7 +11,7 @@ from support import SENTENCE, STORY, cells, every_variant
 
 from sheetw2v import train
 from sheetw2v.base import limits
-from sheetw2v.figures.geometry import Bar, Dot
+from sheetw2v.figures.geometry import Bar, Dot, box_around
 from sheetw2v.figures.phrases import Claim, Number, evaluate, plain
 from sheetw2v.grid.theme import load_theme
 from sheetw2v.writers.page.document import build_lesson
@@ -151,7 +151,7 @@ def test_everything_follows_an_edit_through_chained_steps_as_in_the_engine(page,
             "const all = selector => [...document.querySelectorAll('.current ' + selector)];"
             "return [...['text[class^=ink]', '.prose :not(.remark)'].map(of => all(of).map(e => e.textContent)),"
             "all('.bar').flatMap(e => [e.x.baseVal.value, e.width.baseVal.value]),"
-            "all('circle[data-live]').flatMap(e => [e.cx.baseVal.value, e.cy.baseVal.value])]"
+            "all('circle[data-live]:not(.off-scale)').flatMap(e => [e.cx.baseVal.value, e.cy.baseVal.value])]"
         )
         assert texts == [plain(with_values(text.phrase, value_of)) for text in figure.texts() if text.phrase]
         assert set(prose) <= set(texts)
@@ -163,11 +163,62 @@ def test_everything_follows_an_edit_through_chained_steps_as_in_the_engine(page,
         assert bars == pytest.approx([length for box in boxes for length in (box.x, box.width)], abs=0.02)
         plots = {plot.name: plot for plot in figure.plots}
         centres = [
-            plots[dot.plot].nearest_point(*(number.value for number in with_values(dot.values, value_of)))
+            centre
             for dot in figure.items
             if isinstance(dot, Dot) and dot.values
+            for centre in [plots[dot.plot].point(*(number.value for number in with_values(dot.values, value_of)))]
+            if plots[dot.plot].box.overlaps(box_around(centre, 0, 0), slack=-1e-6)
         ]
         assert dots == pytest.approx([length for centre in centres for length in centre], abs=0.02)
+
+
+@pytest.mark.parametrize("objective", ["softmax", "negative", "hierarchical"])
+def test_after_any_edit_a_calculator_agrees_with_the_loss(page, tmp_path, objective):
+    train(SENTENCE, epochs=1, objective=objective).to_html("page.html")
+    page.open(tmp_path / "page.html")
+    lines = []
+    for entry in ("6", "-9", "20", "5000"):
+        page.go("step-1-h")
+        type_over(page, "W1[natural, 0]", entry)
+        page.go("step-1-loss")
+        lines.append(page.find(".current p.worked").get_property("textContent"))
+        terms = (
+            lines[-1].split(" = ")[1].replace("−", "-").replace(" - ", " + -").replace("(1 + -", "(1 - ").split(" + ")
+        )
+        frame = values(page, 1, "loss_terms" if objective != "softmax" else "loss")[:, 0]
+        worked = [None if "…" in term else eval(term, {"ln": math.log}) for term in terms]
+        if objective == "softmax":
+            assert sum(worked) == pytest.approx(frame[0], abs=2e-3), lines[-1]
+        else:
+            assert [*worked[:2], worked[-1]] == pytest.approx([*frame[:2], frame[-1]], abs=2e-3), lines[-1]
+        for _, names, line, *_ in page.script(_PIN_EACH_KIND):
+            if "ln(" in line:
+                python = line.translate(str.maketrans({"−": "-", "×": "*"})).split("=")[1:]
+                known = {"exp": math.exp, "ln": math.log, "max": max, "abs": abs}
+                left, right = (eval(side.strip(), known) for side in python)
+                assert left == pytest.approx(right, abs=5e-3), (names, line)
+        page.press(Keys.ESCAPE)
+    assert "ln(" in lines[0] and "ln(" not in lines[-1]
+
+
+@pytest.mark.parametrize(("objective", "figure"), [("softmax", "loss"), ("negative", "y_pred")])
+def test_a_dot_that_an_edit_sends_off_the_scale_is_hidden_and_counted(page, tmp_path, objective, figure):
+    train(SENTENCE, epochs=1, objective=objective).to_html("page.html")
+    page.open(tmp_path / "page.html", "step-1-h")
+    type_over(page, "W1[natural, 0]", "5000")
+    page.go(f"step-1-{figure}")
+    dots = page.all(".current circle[data-live]")
+    assert not any(dot.is_displayed() for dot in dots)
+    assert page.text(".current .scale-note") == f"{len(dots)} dots are off the scale"
+    page.find("#reset").click()
+    assert all(dot.is_displayed() for dot in dots) and not page.all(".current .scale-note")
+
+
+def test_a_loss_is_said_to_fall_only_where_its_digits_show_it(page, lesson):
+    page.open(lesson, "step-1-loss_after")
+    for rate, said in (("0.000001", "changed by less than 0.0"), ("0", "did not change"), ("0.01", "fell from")):
+        set_rate(page, rate)
+        assert f"The loss {said}" in page.text(".current svg")
 
 
 def test_a_bad_entry_is_refused_in_place_and_reset_undoes_all(page, lesson):

@@ -83,6 +83,29 @@ def test_a_paper_gives_what_its_questions_need_and_nothing_that_follows_from_an_
     assert [section.heading for section in exam_paper(*exercise(asked), "", THEME).sections[1:]] == headings
 
 
+@every_variant
+def test_no_given_is_an_answer_under_another_name(variant):
+    for name in set(exercise(**variant)[0].cells) - {"w_t", "h", "W2_picked", "powered"}:  # look-ups, and mostly 1
+        exam, step = exercise([name], **variant)
+        givens = [part for part in exam_paper(exam, step, "", THEME).sections if part.heading.startswith("Given")]
+        shown = " ".join(box for part in givens for table in part.tables for row in table.rows for box in row)
+        answers = {round(answer, 6) for answer in step.frames[name].to_numpy()[exam.cells[name]].tolist()}
+        assert answers - {0} - decimals_in(shown.replace("−", "-")), name
+
+
+def test_a_copy_of_an_answer_is_worked_by_hand():
+    sections = exam_paper(*exercise(["EI"], model="cbow"), "", THEME).sections
+    assert [section.heading for section in sections[1:]] == ["Given: y_pred (5)", "Working: diffs", "1. EI"]
+
+
+def test_a_paper_says_when_its_sentence_has_lost_words():
+    whole = exam_paper(*exercise(["h"]), "", THEME)
+    run = sheetw2v.train("the cow eats grass. the goat eats grass", min_count=2, epochs=1)
+    cut = exam_paper(Exam(run.corpus, {"h": np.ones((10, 1), bool)}, {"h": 1}), run.record(1), "", THEME)
+    assert whole.sections[0].lines[0] == "The sentence is “the cat sat on the mat”."
+    assert cut.sections[0].lines[0].endswith("dropped from the text. Without them, the sentence is “the eats grass”.")
+
+
 @pytest.mark.parametrize("key", [False, True])
 def test_a_wide_exercise_fits_a4_and_letter_at_9_points_or_more(key):
     exam, step = exercise(["h", "u", "W2_new"], LONG_WORDS, size=12, objective="negative", tokens="whitespace")

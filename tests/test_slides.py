@@ -20,6 +20,7 @@ from lesson_support import (
     lesson,
     named,
     pdf_pages,
+    require_fonts,
     usual_lesson,
 )
 from pptx import Presentation
@@ -39,6 +40,7 @@ NO_FONT = "\U0003fff0x"  # Unicode has no letter there yet
 
 def assert_in_their_boxes(figures, pages):
     """Real fonts, against the widths that the layout reckons with."""
+    require_fonts("Liberation Sans", "Liberation Mono")
     assert len(pages) == len(figures)
     for figure, (width, height, words) in zip(figures, pages, strict=True):
         assert (round(width), round(height)) == (960, 540)
@@ -64,12 +66,14 @@ def test_a_pdf_has_a_figure_a_page_in_text_that_can_be_selected(objective):
 
 @pytest.mark.parametrize("text", [LONG_WORDS, CHINESE, ARABIC, MARKUP], ids=["long", "chinese", "arabic", "markup"])
 def test_any_words_stay_in_their_boxes(text):
+    require_fonts(letters=text if text in (CHINESE, ARABIC) else "")
     figures = lesson(text, 2, window=5, vector_size=3, tokens="whitespace")[1]
     figures = [figure for figure in figures if figure.name in ("windows", "network", "u", "W1_new", "map")]
     assert_in_their_boxes(figures, pdf_pages(pdf_bytes(figures, THEME)))
 
 
 def test_the_numbers_after_an_arabic_word_keep_their_order():
+    require_fonts(letters=ARABIC)
     figure = named(lesson(ARABIC)[1], "W1_new")
     (worked,), ((_, _, words),) = figure.parts("worked"), pdf_pages(pdf_bytes([figure], THEME))
     line = sorted((box.x, word) for word, box in words if worked.box.y < box.centre[1] < worked.box.bottom)
@@ -133,6 +137,7 @@ def test_every_format_follows_the_theme():
         assert b'val="123456"' in deck.read("ppt/slides/slide1.xml")
         assert b'<a:latin typeface="Liberation Serif"' in deck.read("ppt/theme/theme1.xml")
 
+    require_fonts("Liberation Serif")
     Path("themed.pdf").write_bytes(pdf_bytes([figure], theme))
     assert b"LiberationSerif" in subprocess.check_output([program("pdffonts"), "themed.pdf"])
     pixels = subprocess.check_output([program("pdftoppm"), "-r", "72", "themed.pdf"])[-960 * 540 * 3 :]

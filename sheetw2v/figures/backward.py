@@ -87,9 +87,9 @@ def input_update_figure(view: StepView) -> Figure:
     _draw_update(slide, view, "W1", view.shown(Axis.WORDS, going_in=True), (word, 0))
     still = view.length(Axis.WORDS) - moving
     if moving == 1:
-        slide.title((f"Only the row of {view.quoted(Axis.WORDS, word)} moves",))
+        slide.title((f"Only the row of {view.quoted(Axis.WORDS, word)} can move",))
     elif still:
-        slide.title((f"Only the {moving} rows of the context move",))
+        slide.title((f"Only the {moving} rows of the context can move",))
     if still:
         slide.finding(
             (f"{_the_other(still, 'row').capitalize()} of W1 took no part in this step, and had no gradient.",)
@@ -105,5 +105,5 @@ def output_update_figure(view: StepView) -> Figure:
         slide.title((f"Only {columns - idle:,} of the {columns:,} columns of W2 can move",))
         slide.finding((f"No question was put to {_the_other(idle, 'column')}, so there is no gradient to apply.",))
     elif view.is_softmax:
-        slide.finding((f"Softmax scored all {columns:,} words, so every one of their columns is updated.",))
+        slide.finding((f"Softmax scored all {columns:,} words, so every one of their columns can move.",))
     return slide.finish()

@@ -41,8 +41,9 @@ def noise_figure(view: StepView) -> Figure:
     percent = Format(decimals_to_show(100 * chance.value, 1, 3), percent=True)
     in_text = constant(counts[commonest] / counts.sum(), percent)
     name = view.quoted(Axis.WORDS, commonest)
+    whole = "the text without its dropped words" if view.has_dropped_words else "the text"
     slide.finding(
-        (f"{name} makes up ", in_text, " of the text, and ", chance._replace(format=percent), " of the noise.")
+        (f"{name} makes up ", in_text, f" of {whole}, and ", chance._replace(format=percent), " of the noise.")
     )
     return slide.finish("counts", "powered", "powered_sum")
 
@@ -70,7 +71,7 @@ def draws_figure(view: StepView) -> Figure:
     def answer(question: int) -> Phrase:
         return (f"{view.name(Axis.QUESTIONS, question)}? {'yes' if view.labels[question] else 'no'}",)
 
-    slide.equation((f"picks = each true word, then {counted(count - 1, 'draw')} from the noise",))
+    slide.equation((f"picks = each true word, then its {counted(count - 1, 'negative')}",))
     answers = series(count, answer, view.most_terms, [0, 1], sign=", ")
     slide.worked(*(("Is this the true word: ", *wording) for wording in answers))
     slide.finding((f"That makes {len(view.picks):,} yes-or-no questions in this step.",), result=False)

@@ -3,8 +3,9 @@
 from sheetw2v.engine.model import AFTER, Axis
 from sheetw2v.figures.arrange import Arrangement, draw, draw_list, widest_fit
 from sheetw2v.figures.blocks import Piece, Sign, bars, number_column, stage_block, total
+from sheetw2v.figures.forward import ZERO
 from sheetw2v.figures.geometry import Figure
-from sheetw2v.figures.phrases import Claim, Number
+from sheetw2v.figures.phrases import Claim, Number, constant
 from sheetw2v.figures.selection import Shown
 from sheetw2v.figures.softmax import ARROW
 from sheetw2v.figures.step_view import StepView
@@ -36,12 +37,12 @@ def moved_figure(view: StepView) -> Figure:
 
     if len(view.inputs) == 1:
         draw(slide, Arrangement(pieces(view.shown(Axis.DIMENSIONS), words), view.ruler))
-        slide.title((f"How the step moved {view.quoted(view.input_axis, 0)}",))
+        slide.title((f"The vector of {view.quoted(view.input_axis, 0)}, before and after the step",))
     else:
         draw(slide, widest_fit(view, Axis.DIMENSIONS, lambda columns: pieces(words, columns))[0])
     after, before, moved = (view.number(stage, written=written) for stage in _CAPTIONS)
     slide.worked((f"{cell_name(view, 'moved', 0, 0)} = ", after, " − ", before.bracketed, " = ", moved))
-    slide.finding(("Many such small moves, one for each window, make the embeddings.",), result=False)
+    slide.finding(("Many such steps, one for each window, make the embeddings.",), result=False)
     return slide.finish("vectors", "vectors_after")
 
 
@@ -72,5 +73,8 @@ def retry_figure(view: StepView) -> Figure:
     slide.worked(("loss after − loss before = ", new_loss, " − ", old_loss, " = ", change))
     fell = ("The loss fell from ", old_loss, " to ", new_loss, ": the model now fits this window better.")
     rose = ("The loss rose from ", old_loss, " to ", new_loss, ": the step overshot, so try a lower learning rate.")
-    slide.finding((Claim(new_loss, old_loss, fell, (Claim(old_loss, new_loss, rose, ("The loss did not change.",)),)),))
+    # Less than a unit of the last decimal may leave the two losses reading the same.
+    size, unit = view.derived("largest", [change.source], losses), constant(10.0**-losses.decimals, losses)
+    slight = Claim(ZERO, size, ("The loss changed by less than ", unit, "."), ("The loss did not change.",))
+    slide.finding((Claim(size, unit, (slight,), (Claim(new_loss, old_loss, fell, rose),)),))
     return slide.finish("p_true", "p_true_after", "y_pred_after")

@@ -139,7 +139,7 @@ class Lines(NamedTuple):
 class Dot(NamedTuple):
     """A point of a plot. On a map it stands for a word.
 
-    One with `values` follows those numbers: its centre is their `Plot.nearest_point` on the plot that it names.
+    One with `values` follows those numbers: its centre is their `Plot.point` on the plot that it names.
     """
 
     centre: Point
@@ -169,11 +169,6 @@ class Plot(NamedTuple):
             self.box.x + self.box.width * (x - left) / (right - left),
             self.box.bottom - self.box.height * (y - low) / (high - low),
         )
-
-    def nearest_point(self, x: float, y: float) -> Point:
-        """On the edge, for a value that is out of range."""
-        (left, right), (low, high) = self.x_range, self.y_range
-        return self.point(min(max(x, left), right), min(max(y, low), high))
 
 
 Item = Text | Table | Bar | Lines | Dot

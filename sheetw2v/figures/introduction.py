@@ -11,7 +11,7 @@ from sheetw2v.figures.slide import BODY, TALL_BODY, Slide
 from sheetw2v.figures.step_view import StepView
 from sheetw2v.figures.strip import Strip
 from sheetw2v.narration.stages import WHY_TWO_MATRICES
-from sheetw2v.narration.text import text_size
+from sheetw2v.narration.text import dropped_words, text_size
 
 _WINDOWS_SHOWN = 6
 _STRIP_HEIGHT, _STRIP_GAP = 30, 8
@@ -43,7 +43,11 @@ def windows_figure(view: StepView, corpus: Corpus) -> Figure:
     slide.equation((f"{view.variant.inputs} → {view.variant.predicted}",))
     slide.worked(*((f"window {current + 1:,}: {task}",) for task in view.tasks))
     windows_in_all = counted(len(corpus.windows), "window")
-    slide.finding((f"The text has {text_size(corpus)}, which make {windows_in_all}.",), result=False)
+    openings = ["The text has"]
+    if corpus.dropped_words:
+        openings = [f"After dropping {dropped_words(corpus)} as too rare, the text has", "Dropping rare words leaves"]
+    sizes = [(f"{opening} {text_size(corpus)}, which make {windows_in_all}.",) for opening in openings]
+    slide.finding(*sizes, result=False)
     return slide.finish("corpus")
 
 

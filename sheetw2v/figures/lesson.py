@@ -55,7 +55,7 @@ def lesson_figures(run: TrainingRun, steps: Steps, theme: Theme) -> list[Figure]
 
 def step_figures(step: RecordedStep, corpus: Corpus, theme: Theme, introduced: bool = True) -> list[Figure]:
     """From the one-hot to what the step changed. If `introduced`, the text and the network come first."""
-    view = StepView(step, theme)
+    view = StepView(step, theme, has_dropped_words=corpus.dropped_words > 0)
     figures = []
     if introduced:
         figures += [introduction.windows_figure(view, corpus), introduction.network_figure(view, corpus)]

@@ -108,7 +108,7 @@ def errors_figure(view: StepView) -> Figure:
     focus = max(view.shown(outputs).drawn, key=lambda column: len(questions.get(column, [])))
 
     def terms(column: int) -> list[Text]:
-        numbers = [view.number("diffs", question) for question in questions.get(column, [])]
+        numbers = [view.term("diffs", question, "EI") for question in questions.get(column, [])]
         return [Text(phrase) for phrase in added(view, numbers)] or [BLANK]
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:

@@ -11,7 +11,7 @@ from sheetw2v.engine.corpus import Corpus
 from sheetw2v.engine.frames import RecordedStep, active_cells
 from sheetw2v.engine.model import WINDOW_AXES, Axis, Kind, stages
 from sheetw2v.figures.lettering import LEFT_TO_RIGHT_MARK, runs_right_to_left
-from sheetw2v.figures.phrases import Format, plain
+from sheetw2v.figures.phrases import Format, Number, plain
 from sheetw2v.figures.step_view import StepView
 from sheetw2v.figures.worked import added, worked_out
 from sheetw2v.grid.theme import Theme
@@ -23,6 +23,7 @@ PAGE_WIDTH, PAGE_HEIGHT, MARGIN, TEXT_SIZE = 595, 792, 45, 10
 _BOX_WIDTH = 54  # room for handwriting
 CELL_PADDING = 4
 _GIVEN_DECIMALS = 6  # so that rounding what is given hardly reaches an answer's last digit
+_EQUAL_DECIMALS = 12  # numbers that agree so far are copies, and not alike by chance
 _NAME_EMS = 36
 _QUOTED_WORDS = 12  # on each side of the window
 _NAMES = {
@@ -101,16 +102,19 @@ class _PaperView(StepView):
     def update_format(self, new: str) -> Format:
         return self._answers
 
+    def factors(self, one: Number, other: Number, product: Format) -> tuple[Number, Number]:
+        return one, other
+
     def name(self, axis: Axis, place: int) -> str:
         name = super().name(axis, place)
         return f"#{place + 1} {name}" if axis is Axis.QUESTIONS else name
 
 
 def exam_paper(exam: Exam, step: RecordedStep, name: str, theme: Theme, key: bool = False) -> Paper:
-    """The paper gives only what its questions start from, and nothing that is worked out from an answer."""
+    """The paper gives only what its questions start from, and nothing that is an answer or follows from one."""
     view = _PaperView(step, theme, exam.decimals)
     asked = [stage for stage in stages(step.variant) if stage in exam.cells]
-    given, by_hand = _needed(view, asked)
+    given, by_hand = _needed(view, exam.cells)
     sections = [_setting(view, exam, key), *(_given(view, stage) for stage in given)]
     for stage in by_hand:
         number = asked.index(stage) + 1 if stage in asked else None
@@ -136,12 +140,27 @@ def _sources(view: StepView, name: str) -> list[str]:
     return [source for source in sources if source not in _IN_THE_SETTING]
 
 
-def _needed(view: StepView, asked: list[str]) -> tuple[list[str], list[str]]:
-    """The stages to give, and those to work by hand: the asked ones, and any that lie between two of them."""
+def _gives_away(view: StepView, stage: str, asked: Mapping[str, Array]) -> bool:
+    """Whether it holds a whole answer under another name, as EH holds skip-gram's row of dW1.
+
+    The weights never do: they have to be given, and finding the right ones is what a look-up asks for.
+    """
+    if view.step.stages[stage].kind is not Kind.RESULT:
+        return False
+    shown = view.values[stage].round(_EQUAL_DECIMALS)
+    for name, cells in asked.items():
+        answers = np.setdiff1d(view.values[name][np.asarray(cells, dtype=bool)].round(_EQUAL_DECIMALS), (0, 1))
+        if len(answers) and np.isin(answers, shown).all():
+            return True
+    return False
+
+
+def _needed(view: StepView, asked: Mapping[str, Array]) -> tuple[list[str], list[str]]:
+    """The stages to give, and those to work by hand: the asked ones, their copies, and any that lie between."""
     order = list(stages(view.variant))
     hidden = set(asked)
     for stage in order:
-        if hidden.intersection(_sources(view, stage)):
+        if hidden.intersection(_sources(view, stage)) or _gives_away(view, stage, asked):
             hidden.add(stage)
     needed = set(asked)
     for stage in reversed(order):
@@ -165,8 +184,9 @@ def _setting(view: _PaperView, exam: Exam, key: bool) -> Section:
     words = " ".join(view.ruler.word(word).rstrip(LEFT_TO_RIGHT_MARK) for word in corpus.words_between(left, right))
     quoted = f"{'… ' if left > first else ''}{words}{' …' if right < last else ''}"
     window = {side: [view.name(axis, at) for at in range(view.length(axis))] for side, axis in WINDOW_AXES.items()}
+    opening = "Rare words are dropped from the text. Without them, the" if corpus.dropped_words else "The"
     lines = [
-        f"The sentence is “{quoted}{LEFT_TO_RIGHT_MARK if runs_right_to_left(quoted) else ''}”.",
+        f"{opening} sentence is “{quoted}{LEFT_TO_RIGHT_MARK if runs_right_to_left(quoted) else ''}”.",
         f"The target is “{window['target'][0]}”, and its context is: {', '.join(window['context'])}.",
         f"The model takes the {variant.inputs} and should predict the {variant.predicted}. "
         f"The learning rate is {view.number('learning_rate').text}.",
@@ -177,7 +197,7 @@ def _setting(view: _PaperView, exam: Exam, key: bool) -> Section:
     tables = []
     if not view.is_softmax:
         lines.append(
-            "The picks are each word to be predicted (label 1) and the negatives drawn for it (label 0)."
+            "The picks are each word to be predicted (label 1) and its negatives (label 0)."
             if variant.objective == "negative"
             else "The picks are the nodes on the path to each word to be predicted. A label is the branch taken."
         )

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 MINUS = "−"
+SMALLEST_CHANCE = 1e-6  # that is written out in full, for its logarithm to be taken
+_MOST_DECIMALS = 14
 
 
 class Cell(NamedTuple):
@@ -54,13 +56,19 @@ class Format(NamedTuple):
     trimmed: bool = False  # no zeros at the end of the decimals: 0.5, 1
     never_zero: bool = False  # what is not 0 but would show no digit is written as in 1.2e-9, with MINUS for its signs
     bracketed: bool = False  # a negative number stands in brackets, as it must after an operator
+    digits: int = 0  # more decimals where needed, for so many significant digits of its distance from `origin`
+    origin: int = 0
 
     def show(self, value: float) -> str:
         if value == 0 and self.bare_zero:
             return "0"
-        digits = f"{abs(value) * (100 if self.percent else 1) * (1 + 1e-14):.{self.decimals}f}"
-        if self.never_zero and value and not digits.strip("0."):
-            mantissa, _, exponent = f"{abs(value):.1e}".partition("e-")
+        decimals, distance = self.decimals, abs(value - self.origin)
+        if self.digits and (self.origin or distance >= SMALLEST_CHANCE):
+            decimals = decimals_to_show(distance, decimals, _MOST_DECIMALS, self.digits)
+        digits = f"{abs(value) * (100 if self.percent else 1) * (1 + 1e-14):.{decimals}f}"
+        is_tiny = abs(value) < SMALLEST_CHANCE and self.digits and not self.origin
+        if self.never_zero and value and (is_tiny or not digits.strip("0.")):
+            mantissa, _, exponent = f"{abs(value):.{max(1, self.digits - 1)}e}".partition("e-")
             digits = f"{mantissa}e{MINUS}{int(exponent)}"
         elif self.trimmed and self.decimals:
             digits = digits.rstrip("0").rstrip(".")

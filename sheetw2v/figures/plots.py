@@ -18,6 +18,7 @@ SIDE_PLOT = Box(604, 96, 320, 320)  # beside a list
 _LINE = 20  # the height of a tick's label or an axis title
 _DOT_RADIUS, _LIVE_RADIUS = 4.5, 6
 _ARROW_HEAD = 11
+_SIGMOID_BEND = 10  # further from 0 than this, the curve is flat
 
 
 def ticks(low: float, high: float, whole: bool = False) -> list[float]:
@@ -64,14 +65,14 @@ def axes(
 
 
 def _live_dot(plot: Plot, x: Number, y: Number, ink: str) -> Dot:
-    return Dot(plot.nearest_point(x.value, y.value), _LIVE_RADIUS, ink, plot=plot.name, values=(x, y), result=True)
+    return Dot(plot.point(x.value, y.value), _LIVE_RADIUS, ink, plot=plot.name, values=(x, y), result=True)
 
 
 def draw_sigmoid(slide: Slide, points: Sequence[tuple[Number, Number, str]]) -> None:
     """With a dot for each score, its probability and an ink."""
-    reach = min(40, max(4, math.ceil(max(abs(score.value) for score, _, _ in points) + 0.5)))
+    reach = max(4, math.ceil(max(abs(score.value) for score, _, _ in points) + 0.5))
     plot, items = axes("sigmoid", SIDE_PLOT, slide.ruler, ("u", -reach, reach), ("y_pred", 0, 1))
-    scores = np.linspace(-reach, reach, 81)
+    scores = np.unique([-reach, *np.linspace(-1, 1, 81) * min(reach, _SIGMOID_BEND), reach])
     line = Lines((tuple(map(plot.point, scores.tolist(), SIGMOID.value(scores).tolist())),), CURVE, 2.2)
     slide.items += [*items, line, *(_live_dot(plot, *point) for point in points)]
     slide.plots.append(plot)

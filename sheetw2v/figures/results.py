@@ -6,7 +6,7 @@ import pandas as pd
 from sheetw2v.base.arrays import Array
 from sheetw2v.base.wording import counted
 from sheetw2v.engine.lookup import Analogy
-from sheetw2v.engine.similarity import cosines, flat_maps
+from sheetw2v.engine.similarity import cosines, directions, flat_maps
 from sheetw2v.engine.training_run import TrainingRun
 from sheetw2v.figures import plots
 from sheetw2v.figures.arrange import Arrangement, draw
@@ -78,16 +78,16 @@ class _Results:
             slide.title(("One epoch gives one point of the loss curve",))
             slide.worked(start)
         else:
-            slide.title(
-                ("The loss falls as training goes on" if last < first else "In this run the loss did not fall",)
-            )
+            has_fallen = last < first and written.show(last) != written.show(first)
+            unfallen = "In this run the loss hardly fell" if last < first else "In this run the loss did not fall"
+            slide.title(("The loss falls as training goes on" if has_fallen else unfallen,))
             slide.worked((*start, f" → epoch {losses.index[-1]:,}: loss ", constant(last, written)))
         if lowest is None:
             slide.finding(("Each epoch draws new negatives, so the curve need not be smooth.",), result=False)
         else:
-            best = ("The dotted line, ", constant(lowest, written), ", is the best that fixed weights can do")
+            floor = ("No fixed weights can get below the dotted line at ", constant(lowest, written))
             why = ": an input has several right answers." if lowest > 1e-9 else "."
-            slide.finding((*best, why), (*best, "."), result=False)
+            slide.finding((*floor, why), (*floor, "."), result=False)
         return slide.finish()
 
     def _draw_map(self, slide: Slide, name: str, caption: str, box: Box, points: Array, marked: set[str]) -> int:
@@ -198,15 +198,21 @@ class _Results:
         table = Arrangement([Block("cosine", cells, names), bars], self._ruler)
         draw(slide, table, half._replace(x=BODY.right - half.width))
         self._draw_parallelogram(slide, half._replace(y=half.y + 6, height=half.height - 8), analogy, best)
-        answer = (f"cosine({a} − {b} + {c}, {self._name(best)}) = ", nearness[0])
-        slide.worked(answer, ("the best cosine is ", nearness[0]))
+        answer = (f"with each vector scaled to length 1, cosine({a} − {b} + {c}, {self._name(best)}) = ", nearness[0])
+        slide.worked(answer, ("with each vector scaled to length 1, the best cosine is ", nearness[0]))
         found = f"Apart from the three words themselves, the nearest is “{self._name(best)}”."
-        slide.finding((f"The map is flattened, so trust the cosines. {found}",), (found,))
+        is_flattened = self._learnt.map.is_flattened
+        how = "The map is flattened, so trust the cosines." if is_flattened else "The points are the scaled vectors."
+        slide.finding((f"{how} {found}",), (found,))
         return slide.finish()
 
     def _draw_parallelogram(self, slide: Slide, box: Box, analogy: Analogy, answer: str) -> None:
         words = list(dict.fromkeys([*analogy, answer]))
-        points = flat_maps(self._trained[[self._ids[word] for word in words]][None])[0]
+        scaled = directions(self._trained[[self._ids[word] for word in words]])
+        if self._learnt.map.is_flattened:
+            points = flat_maps(scaled[None])[0]
+        else:
+            points = np.pad(scaled, ((0, 0), (0, 2 - scaled.shape[1])))
         (left, bottom), (right, top) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         margin = 0.3 * max(right - left, top - bottom) or 1
         plot = plots.map_plot("analogy", box, (left - margin, right + margin, bottom - margin, top + margin))

@@ -79,7 +79,8 @@ def loss_figure(view: StepView) -> Figure:
     slide, loss, count = view.slide("loss"), view.number("loss"), len(view.predicted)
 
     def chance(place: int) -> Number:
-        return view.number("y_pred", view.predicted[place], written=logarithm_format(view))
+        written = logarithm_format(view) or view.format("y_pred")._replace(never_zero=True)
+        return view.number("y_pred", view.predicted[place], written=written)
 
     def pieces(rows: Shown, all_rows: Shown) -> list[Piece]:
         chances = number_column("p = y_pred", rows, chance, 0, result=False)

@@ -33,8 +33,8 @@ def theme_decimals(theme: Theme, role: str) -> int:
 class StepView:
     most_terms = 10  # of a sum that is written out
 
-    def __init__(self, step: RecordedStep, theme: Theme) -> None:
-        self.step, self.variant = step, step.variant
+    def __init__(self, step: RecordedStep, theme: Theme, has_dropped_words: bool = False) -> None:
+        self.step, self.variant, self.has_dropped_words = step, step.variant, has_dropped_words
         self.ruler = Ruler(theme.style("").font)
         self.values = {name: frame.to_numpy() for name, frame in step.frames.items()}
         self.input_axis, self.predicted_axis = WINDOW_AXES[self.variant.inputs], WINDOW_AXES[self.variant.predicted]
@@ -79,6 +79,21 @@ class StepView:
         value = float(self.values[stage][row, column])
         return Number(value, self.cell(stage, row, column), written or self.format(stage))
 
+    def term(self, stage: str, row: int, total: str, column: int = 0) -> Number:
+        """A number in a sum, with no fewer decimals than the stage that it adds up to."""
+        own = self.format(stage)
+        return self.number(stage, row, column, own._replace(decimals=max(own.decimals, self.format(total).decimals)))
+
+    def factors(self, one: Number, other: Number, product: Format) -> tuple[Number, Number]:
+        """Each with enough decimals for the product's to follow from them, and neither rounded to nothing."""
+
+        def finer(number: Number, times: float) -> Number:
+            needed = product.decimals + round(math.log10(abs(times))) if times and number.value else 0
+            decimals = max(number.format.decimals, min(needed, 2 * _MOST_DECIMALS))
+            return number._replace(format=number.format._replace(decimals=decimals, never_zero=True))
+
+        return finer(one, other.value), finer(other, one.value)
+
     def derived(self, how: str, operands: Iterable[Source], written: Format) -> Number:
         source = Derived(how, tuple(operands))
         return Number(evaluate(source, lambda cell: float(self.values[cell.stage][cell[2:]])), source, written)
@@ -97,9 +112,9 @@ class StepView:
             return Format(3, trimmed=True)
         if stage == "learning_rate":
             return Format(decimals_to_show(values[0, 0], 0, 12) + 4, trimmed=True)
-        if stage in ("diffs", "EI") and self.is_softmax:
-            return self.format("y_pred")._replace(never_zero=False)
         most, digits = max(5, self._decimals), 2 if self._decimals > 2 else 1  # a theme with few wants it short
+        if stage in ("diffs", "EI") and self.is_softmax:
+            return Format(decimals_to_show(np.abs(values).max(), self.format("y_pred").decimals, most, digits))
         if stage in ("path", "branch") or (stage == "p_true" and "path" in self.values):
             telling = values.min()
         elif stage == "noise" or (self.is_softmax and stage in ("y_pred", "exp")):

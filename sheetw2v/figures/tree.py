@@ -1,5 +1,6 @@
 """The Huffman tree, or as much of it as leads to the words of a step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sheetw2v.base.wording import counted
@@ -11,12 +12,13 @@ from sheetw2v.figures.slide import BODY
 from sheetw2v.figures.step_view import MOST_ROWS, StepView
 
 _BIT_WIDTH, _WIDEST_LEVEL = 20, 130
+_DOTTED_WIDTH = 14  # of a branch, for its dots to be seen
 _CODE_EMS = 9
 
 
 @dataclass
 class _Fork:
-    """A word, or a node where the ways to the drawn words part. `entry` is numbered as in HuffmanTree."""
+    """A word, or a node that is drawn. `entry` is numbered as in HuffmanTree."""
 
     entry: int
     depth: int  # in the whole tree
@@ -27,23 +29,28 @@ class _Fork:
         return 1 + max(child.levels for child in self.children) if self.children else 0
 
     @property
+    def skips_nodes(self) -> bool:
+        return any(child.depth > self.depth + 1 or child.skips_nodes for child in self.children)
+
+    @property
     def words(self) -> list[int]:
         return [word for child in self.children for word in child.words] if self.children else [self.entry]
 
 
-def _forks(tree: HuffmanTree, words: list[int], depth: int = 0) -> _Fork:
-    """Of words whose codes agree up to that depth. The root is always there."""
-    if depth and len(words) == 1:
-        return _Fork(words[0], len(tree.codes[words[0]]))
+def _forks(tree: HuffmanTree, words: list[int], kept: set[int], depth: int = 0) -> _Fork:
+    """Of words whose codes agree up to that depth: the root, the `kept` nodes, and those where the words part."""
+    if depth == len(tree.codes[words[0]]):
+        return _Fork(words[0], depth)
+    node = tree.paths[words[0]][depth]
     sides = [side for bit in (0, 1) if (side := [word for word in words if tree.codes[word][depth] == bit])]
-    if depth and len(sides) == 1:
-        return _forks(tree, words, depth + 1)
-    return _Fork(tree.size + tree.paths[words[0]][depth], depth, [_forks(tree, side, depth + 1) for side in sides])
+    if depth and len(sides) == 1 and node not in kept:
+        return _forks(tree, words, kept, depth + 1)
+    return _Fork(tree.size + node, depth, [_forks(tree, side, kept, depth + 1) for side in sides])
 
 
 class _Drawing:
-    def __init__(self, view: StepView, tree: HuffmanTree, words: list[int]) -> None:
-        self._view, self._tree, self._root = view, tree, _forks(tree, words)
+    def __init__(self, view: StepView, tree: HuffmanTree, words: list[int], kept: set[int]) -> None:
+        self._view, self._tree, self._root = view, tree, _forks(tree, words, kept)
         self._size = 16 if len(words) < 12 and self._root.levels < 7 else 14
         self._pitch = min(44, BODY.height / (len(words) + 1))
         top = BODY.centre[1] - self._pitch * (len(words) - 1) / 2 + self._pitch / 2
@@ -60,8 +67,8 @@ class _Drawing:
         self._node_width = max(26, view.ruler.room(Text((str(tree.size - 2),))) * self._size + 4)
         self._level = min(_WIDEST_LEVEL, (BODY.width - sum(self._widths)) / self._root.levels)
         self._left = BODY.x + (BODY.width - sum(self._widths) - self._level * self._root.levels) / 2
-        self.fits = self._level >= self._node_width + _BIT_WIDTH
-        self.skips_nodes = False
+        self.skips_nodes = self._root.skips_nodes
+        self.fits = self._level >= self._node_width + _BIT_WIDTH + _DOTTED_WIDTH * self.skips_nodes
 
     def _code(self, word: int) -> str:
         return self._view.ruler.word("".join(map(str, self._tree.codes[word])), _CODE_EMS)
@@ -89,7 +96,6 @@ class _Drawing:
         for child, end in zip(fork.children, ends, strict=True):
             is_taken = not set(child.words).isdisjoint(self._view.predicted)
             skips = child.depth > fork.depth + 1
-            self.skips_nodes |= skips
             bit = box_around((left + self._node_width + _BIT_WIDTH / 2, end[1]), _BIT_WIDTH - 2, 20)
             look = Lines((), "slide_path" if is_taken else MUTED, 2.4 if is_taken else 1)
             lines.append(look._replace(paths=(((x, y), (x, end[1]), (bit.x, end[1])),)))
@@ -102,15 +108,27 @@ class _Drawing:
         return left, y
 
 
+def _attempts(view: StepView, tree: HuffmanTree, most: int) -> Iterator[tuple[int, set[int]]]:
+    """Ever fewer rows and nodes. Other words go first, then the deepest nodes on the paths, and last true words."""
+    paths = [tree.paths[word] for word in view.predicted]
+    least = min(most, len(set(view.predicted)) + 1)
+    for room in range(most, least, -1):
+        yield room, set(view.picks)
+    for depth in range(max(map(len, paths)), 0, -1):
+        yield least, {node for path in paths for node in path[:depth]}
+    for room in range(least - 1, 1, -1):
+        yield room, set()
+
+
 def tree_figure(view: StepView) -> Figure:
     slide, total = view.slide("counts"), view.length(Axis.WORDS)
     tree = HuffmanTree(view.values["counts"][:, 0])
     commonest = int(view.values["counts"].argmax())
     wanted = list(dict.fromkeys([*view.predicted, *view.inputs, commonest]))
     most = MOST_ROWS if total <= MOST_ROWS else min(MOST_ROWS + 1, max(9, len(wanted) + 1))
-    for room in range(most, 1, -1):
+    for room, kept in _attempts(view, tree, most):
         shown = select(Axis.WORDS, total, room, wanted)
-        drawing = _Drawing(view, tree, shown.drawn)
+        drawing = _Drawing(view, tree, shown.drawn, kept)
         if drawing.fits:
             break
     slide.items += drawing.items()

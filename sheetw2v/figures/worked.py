@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from sheetw2v.engine.operations import NOISE_POWER
-from sheetw2v.figures.phrases import Derived, Format, Number, Phrase
+from sheetw2v.figures.phrases import SMALLEST_CHANCE, Claim, Derived, Format, Number, Phrase, constant
 from sheetw2v.figures.selection import most_wanted
 from sheetw2v.figures.step_view import StepView
 
 Wordings = Iterator[Phrase]  # from the longest to the shortest
-_SMALLEST_CHANCE = 1e-6  # whose logarithm is written out
 
 
 def worked_out(view: StepView, stage: str, row: int = 0, column: int = 0) -> Wordings:
@@ -55,9 +54,19 @@ def logarithm_format(view: StepView) -> Format | None:
     """Of the probabilities in the loss: enough digits for a calculator to agree, or None where that takes too many."""
     chances = view.values["y_pred"][:, 0]
     smallest = (chances[view.predicted] if view.is_softmax else np.where(view.labels, chances, 1 - chances)).min()
-    if smallest < _SMALLEST_CHANCE:
+    if smallest < SMALLEST_CHANCE:
         return None
-    return Format(view.format("loss").decimals - math.floor(math.log10(smallest)))
+    decimals = view.format("loss").decimals
+    return Format(decimals - math.floor(math.log10(smallest)), never_zero=True, digits=decimals + 1)
+
+
+def _while_legible(view: StepView, logarithms: Wordings, costs: list[Number], wanted: Iterable[int] = ()) -> Wordings:
+    """The logarithms give way to their values once an edit makes a probability too small to write out."""
+    worst = view.derived("largest", [cost.source for cost in costs], Format(0))
+    limit = constant(-math.log(SMALLEST_CHANCE), Format(0))
+    sums = series(len(costs), lambda place: (costs[place],), view.most_terms, wanted)
+    for terms, values in zip(logarithms, sums, strict=True):
+        yield (Claim(worst, limit, ("−", *terms), values),)
 
 
 def surprise(view: StepView, place: int) -> Number:
@@ -82,8 +91,10 @@ def _dot_product(view: StepView, stage: str, row: int, column: int) -> Wordings:
 
     def term(index: int) -> Phrase:
         if is_backward:
-            return (view.number(left, row, index).bracketed, " × ", view.number(right, index).bracketed)
-        return (view.number(left, index).bracketed, " × ", view.number(right, index, row).bracketed)
+            one, other = view.factors(view.number(left, row, index), view.number(right, index), view.format(stage))
+        else:
+            one, other = view.factors(view.number(left, index), view.number(right, index, row), view.format(stage))
+        return (one.bracketed, " × ", other.bracketed)
 
     count = len(view.values[right])
     weighty = {"h": view.inputs, "EH": view.picks or view.predicted}.get(stage, [])
@@ -92,14 +103,16 @@ def _dot_product(view: StepView, stage: str, row: int, column: int) -> Wordings:
 
 def _outer_product(view: StepView, stage: str, row: int, column: int) -> Wordings:
     left, right = view.step.stages[stage].operands
-    numbers = (view.number(left, row), " × ", view.number(right, column).bracketed)
+    one, other = view.factors(view.number(left, row), view.number(right, column), view.format(stage))
+    numbers = (one, " × ", other.bracketed)
     yield (f"{cell_name(view, left, row)} × {cell_name(view, right, column)} = ", *numbers)
     yield numbers
 
 
 def _update(view: StepView, stage: str, row: int, column: int) -> Wordings:
     matrix, rate, gradient = view.step.stages[stage].operands
-    slope = view.number(gradient, row, column, view.slope_format(stage)).bracketed
+    slope = view.number(gradient, row, column, view.slope_format(stage))
+    slope = view.factors(view.number(rate), slope, view.update_format(stage))[1].bracketed
     yield (view.number(matrix, row, column, view.update_format(stage)), " − ", view.number(rate), " × ", slope)
 
 
@@ -117,17 +130,18 @@ def _difference(view: StepView, stage: str, row: int, column: int) -> Wordings:
 
 def _row_sum(view: StepView, stage: str, row: int, column: int) -> Wordings:
     if len(view.predicted) > 1:
-        return added(view, [view.number("diffs", row, place) for place in range(len(view.predicted))])
+        return added(view, [view.term("diffs", row, stage, place) for place in range(len(view.predicted))])
     return iter([(cell_name(view, "diffs", row),), ()])
 
 
 def _softmax_loss(view: StepView, stage: str, row: int, column: int) -> Wordings:
     written, count = logarithm_format(view), len(view.predicted)
+    costs = [surprise(view, place) for place in range(count)]
     if not written:
-        return added(view, [surprise(view, place) for place in range(count)])
+        return added(view, costs)
     chances = [view.number("y_pred", word, written=written) for word in view.predicted]
     logarithms = series(count, lambda place: ("ln(", chances[place], ")"), view.most_terms, sign=" − ")
-    return (("−", *terms) for terms in logarithms)
+    return _while_legible(view, logarithms, costs)
 
 
 def _power(view: StepView, stage: str, row: int, column: int) -> Wordings:
@@ -148,7 +162,7 @@ def _sigmoid(view: StepView, stage: str, row: int, column: int) -> Wordings:
 
 
 def _branch(view: StepView, stage: str, row: int, column: int) -> Wordings:
-    yield (cell_name(view, "y_pred", row),) if view.labels[row] else ("1 − ", view.number("y_pred", row))
+    yield (cell_name(view, "y_pred", row),) if view.labels[row] else ("1 − ", view.term("y_pred", row, stage))
 
 
 def _path(view: StepView, stage: str, row: int, column: int) -> Wordings:
@@ -159,19 +173,22 @@ def _path(view: StepView, stage: str, row: int, column: int) -> Wordings:
 def _gathered(view: StepView, stage: str, row: int, column: int) -> Wordings:
     own = [question for question, pick in enumerate(view.picks) if pick == row]
     if len(own) > 1:
-        return added(view, [view.number("diffs", question) for question in own])
+        return added(view, [view.term("diffs", question, stage) for question in own])
     return iter([*((cell_name(view, "diffs", question),) for question in own), ()])
 
 
 def _logistic_loss(view: StepView, stage: str, row: int, column: int) -> Wordings:
     written, count = logarithm_format(view), len(view.picks)
+    costs, wanted = [view.term("loss_terms", question, stage) for question in range(count)], range(min(2, count))
     if not written:
-        return added(view, [view.number("loss_terms", question) for question in range(count)])
+        return added(view, costs)
 
     def term(question: int) -> Phrase:
-        return ("ln(" if view.labels[question] else "ln(1 − ", view.number("y_pred", question, written=written), ")")
+        label = view.labels[question]
+        chance = view.number("y_pred", question, written=written._replace(origin=1 - label))
+        return ("ln(" if label else "ln(1 − ", chance, ")")
 
-    return (("−", *terms) for terms in series(count, term, view.most_terms, range(min(2, count)), " − "))
+    return _while_legible(view, series(count, term, view.most_terms, wanted, " − "), costs, wanted)
 
 
 _Rules = dict[str, Callable[[StepView, str, int, int], Wordings]]

@@ -60,19 +60,19 @@ _EVERY_VARIANT = {
         "EH says how the loss changes with h, and uses W2 as it was before the update.",
     ),
     "W1_new": Narration(
-        "W1 takes a small step",
+        "The gradient says how to update W1",
         "W1_new = W1 - learning_rate x dW1",
-        "Each weight takes a small step against its gradient. The rows of W1 are the embeddings.",
+        "From each weight, subtract its gradient times the learning rate. The rows of W1 are the embeddings.",
     ),
     "W2_new": Narration(
-        "W2 takes a small step",
+        "The same rule holds for W2",
         "W2_new = W2 - learning_rate x dW2",
         "W2 learns by the same rule as W1, and the next step starts from both updated matrices.",
     ),
     "moved": Narration(
-        "The step moves what went in",
+        "What went in, before and after the step",
         "moved = vectors_after - vectors",
-        "A word's vector is its row of W1. Only the words that went in have moved.",
+        "A word's vector is its row of W1. Only the words that went in can move.",
     ),
     "loss_after": Narration(
         "The same window, tried again",
@@ -170,21 +170,21 @@ _BY_OBJECTIVE = {
     "negative": {
         **_LOGISTIC,
         "noise": Narration(
-            "Negatives are drawn by frequency",
+            "The noise is for drawing negatives by frequency",
             "noise = counts^0.75 / sum",
-            "Where softmax scores every word, this scores only the true word and a few drawn at random. "
+            "Where softmax scores every word, this scores only the true word and a few others, the negatives. "
             "The power gives rare words a better chance.",
         ),
         "picks": Narration(
-            "Each true word is set against a few drawn ones",
+            "Each true word is set against a few negatives",
             "",
-            "Each predicted word is a positive (label 1), followed by draws from the noise (label 0). "
-            "A draw is never its own positive, and one that comes up twice counts twice.",
+            "Each positive (label 1) is followed by its negatives (label 0), which are either given or drawn from "
+            "the noise. A draw is never its own positive, and one that comes up twice counts twice.",
         ),
         "y_pred": Narration(
             "The sigmoid turns a score into a probability",
             "y_pred = 1 / (1 + exp(-u))",
-            "This is the model's probability that the word is really there, and was not drawn.",
+            "This is the model's probability that the word is really there, and is not a negative.",
         ),
     },
     "hierarchical": {
@@ -239,8 +239,7 @@ RESULTS = {
     "analogy": Narration(
         "An analogy is a sum of vectors",
         "a - b + c = ?",
-        "Where two pairs of words differ in the same way, their arrows are about parallel. "
-        "Each vector is scaled to length 1 before the sum, and the map flattens them to two dimensions.",
+        "The vectors are scaled to length 1, and pairs of words that differ alike have arrows that are about parallel.",
     ),
 }
 

@@ -12,6 +12,7 @@ import { written } from "./numbers.js";
 
 const WHOLE_SLIDE = "0 0 960 540";
 const CROP_MARGIN = 4;
+const ROUNDING = 1e-9;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** @param {Source} source */
@@ -139,6 +140,7 @@ export class Figure {
       else if (item.kind === "bar") redrawBar(element, item);
       else this.#redrawDot(element, item);
     }
+    this.#countLostDots();
     for (const { element, cell, numbers, text, storedText } of spots) {
       element.classList.toggle("typed", Boolean(cell && typedOver.has(cell)));
       element.classList.toggle("changed", numbers.length > 0 && text.textContent !== storedText);
@@ -154,8 +156,22 @@ export class Figure {
     const plot = this.data.plots[dot.plot];
     const [left, top, width, height] = plot.box;
     /** @type {(source: Source, range: number[]) => number} */
-    const share = (source, [low, high]) => Math.max(0, Math.min(1, (valueOf(source) - low) / (high - low)));
-    setAttributes(element, { cx: left + width * share(dot.x, plot.x), cy: top + height * (1 - share(dot.y, plot.y)) });
+    const share = (source, [low, high]) => (valueOf(source) - low) / (high - low);
+    const [across, up] = [share(dot.x, plot.x), share(dot.y, plot.y)];
+    const isOnScale = [across, up].every((part) => Math.abs(part - 0.5) < 0.5 + ROUNDING);
+    element.classList.toggle("off-scale", !isOnScale);
+    if (isOnScale) setAttributes(element, { cx: left + width * across, cy: top + height * (1 - up) });
+  }
+
+  /** Says above the plot how many dots an edit has sent off its scale. */
+  #countLostDots() {
+    this.svg.querySelector(".scale-note")?.remove();
+    const lost = this.svg.querySelectorAll(".off-scale").length;
+    if (!lost) return;
+    const [left, top, width] = Object.values(this.data.plots)[0].box;
+    const note = shape("text", { class: "scale-note result", x: left + width, y: top - 16 });
+    note.textContent = `${lost} ${lost === 1 ? "dot is" : "dots are"} off the scale`;
+    this.svg.append(note);
   }
 
   /** @param {boolean} isCropped Whether to show only what the style sheet has left of the drawing. */

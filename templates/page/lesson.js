@@ -5,7 +5,7 @@
  * @typedef {{how: string, operands: Source[]}} DerivedSource
  * @typedef {CellSource | DerivedSource | number} Source
  * @typedef {"percent" | "bare_zero" | "never_zero" | "trimmed" | "bracketed"} FormatSwitch
- * @typedef {{decimals: number} & Partial<Record<FormatSwitch, boolean>>} Format
+ * @typedef {{decimals: number, digits?: number, origin?: number} & Partial<Record<FormatSwitch, boolean>>} Format
  * @typedef {{source: Source, format: number}} Quoted A number in a phrase. Its format is one of `lesson.formats`.
  * @typedef {{left: Source, right: Source, ifLess: Phrase, otherwise: Phrase}} Claim
  * @typedef {Array<string | Quoted | Claim>} Phrase

@@ -3,6 +3,8 @@
 /** @import { Format } from "./lesson.js" */
 
 const TOO_LONG = 1e9;
+const SMALLEST_CHANCE = 1e-6;
+const MOST_DECIMALS = 14;
 
 /**
  * As `Format.show` in sheetw2v/figures/phrases.py, but for numbers that only an edit can make so large.
@@ -12,10 +14,17 @@ const TOO_LONG = 1e9;
 export function written(value, format) {
   if (value === 0 && format.bare_zero) return "0";
   const size = Math.abs(value) * (format.percent ? 100 : 1) * (1 + 1e-14);
-  let digits = size < TOO_LONG ? size.toFixed(format.decimals) : size.toExponential(2);
+  const distance = Math.abs(value - (format.origin ?? 0));
+  const significant = format.digits ?? 0;
+  const isTiny = significant > 0 && !format.origin && distance < SMALLEST_CHANCE;
+  const needed = significant && distance && !isTiny ? significant - 1 - Math.floor(Math.log10(distance)) : 0;
+  const decimals = Math.max(format.decimals, Math.min(MOST_DECIMALS, needed));
+  let digits = size < TOO_LONG ? size.toFixed(decimals) : size.toExponential(2);
   const roundsToZero = Number(digits) === 0;
-  if (format.never_zero && value && roundsToZero) digits = Math.abs(value).toExponential(1).replace("-", "−");
-  else if (format.trimmed && format.decimals && size < TOO_LONG) digits = digits.replace(/\.?0*$/, "");
+  if (format.never_zero && value && (isTiny || roundsToZero)) {
+    digits = Math.abs(value).toExponential(Math.max(1, significant - 1));
+    digits = digits.replace("-", "−");
+  } else if (format.trimmed && format.decimals && size < TOO_LONG) digits = digits.replace(/\.?0*$/, "");
   const text = format.percent ? `${digits}%` : digits;
   if (value >= 0 || (roundsToZero && !format.never_zero)) return text;
   return format.bracketed ? `(−${text})` : `−${text}`;

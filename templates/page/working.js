@@ -11,12 +11,15 @@
 import { LEFT_OUT, spell } from "./arithmetic.js";
 import { formulaOf, typedOver } from "./cells.js";
 import { button, byId } from "./elements.js";
+import { evaluate } from "./evaluate.js";
 import { figures, homeOf, valueOf } from "./figures.js";
 import { lesson } from "./lesson.js";
 import { current } from "./navigation.js";
 import { toShow, written } from "./numbers.js";
 
 const MOST_TERMS = 12; // until all are asked for
+const LOGARITHM_DIGITS = 4;
+const TOLERANCE = 1e-6;
 /** @type {Format} */
 const PLAIN = { decimals: 3, bare_zero: true };
 export const workingPanel = byId("working", HTMLElement);
@@ -27,8 +30,29 @@ const [names, values] = [byId("names", HTMLElement), byId("values", HTMLElement)
  * @returns {Formula | undefined}
  */
 function workingOf({ cell, spot }) {
-  if (cell) return typedOver.has(cell) ? undefined : cell.reading;
-  return spot && formulaOf(spot.numbers[0].source, true);
+  if (cell) return typedOver.has(cell) ? undefined : unlessUnderflown(cell.reading, cell.formula);
+  return spot && unlessUnderflown(formulaOf(spot.numbers[0].source, true), formulaOf(spot.numbers[0].source));
+}
+
+/**
+ * A probability that has been rounded to 0 or 1 no longer explains a loss, so then the safe formula has to.
+ * @param {Formula | undefined} taught
+ * @param {Formula | undefined} safe
+ */
+function unlessUnderflown(taught, safe) {
+  return taught && safe && Math.abs(evaluate(taught) - evaluate(safe)) > TOLERANCE ? safe : taught;
+}
+
+/**
+ * A probability, with the digits that its logarithm needs.
+ * @param {Cell} cell
+ * @param {boolean} isFromOne Whether it is taken from 1 first.
+ */
+function chanceText(cell, isFromOne) {
+  if (Number.isNaN(cell.value)) return cell.name;
+  const format = formatOf(cell);
+  const digits = Math.max(format.digits ?? 0, LOGARITHM_DIGITS);
+  return written(cell.value, { ...format, never_zero: true, digits, origin: Number(isFromOne) });
 }
 
 /**
@@ -135,7 +159,12 @@ export function writeWorking(pin, follow) {
     const valued = (most) => {
       const spelling = spell(formula, most);
       const expand = () => values.replaceChildren(...valued(Infinity));
-      const sum = terms(spelling, (source, afterSign) => valueText(source, source.value, afterSign), expand);
+      /** @type {(source: Cell, afterSign: boolean) => string} */
+      const text = (source, afterSign) =>
+        spelling.includes("ln(") && source.stage.startsWith("y_pred")
+          ? chanceText(source, afterSign)
+          : valueText(source, source.value, afterSign);
+      const sum = terms(spelling, text, expand);
       return [...(spelling.length > 1 ? ["= ", ...sum, " "] : []), "=\u00a0", strong(result)];
     };
     // In large type for the back row, if it is short enough.
