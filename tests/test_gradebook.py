@@ -3,13 +3,14 @@
 import csv
 import json
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
-from students import CAT, grades, hand_in, make_class, slip, snapshot, solve
+from students import CAT, grades, hand_in, make_class, name_cell, slip, snapshot, solve
 from support import ROOT, cells, edit
 
 from sheetw2v import exercise
@@ -19,11 +20,13 @@ either_format = pytest.mark.parametrize("output", ["grades.xlsx", "grades.csv"])
 
 @pytest.fixture
 def files():
-    """Each student's work with a slip, and mended."""
+    """Each student's work with a slip, and mended; and Di's sheet under Ed's name."""
     Path("class.csv").write_text("Name,ID\nDi,007\nEd,008\n=Flo,009")
     for handout in exercise(CAT, "week", roster="class.csv"):
         hand_in(handout, solve(handout, slip("h")), f"{handout.stem}-67.tsv")
         hand_in(handout, solve(handout), f"{handout.stem}-68.tsv")
+        if handout.stem == "Di":
+            hand_in(handout, solve(handout) | {name_cell(handout): "Ed"}, "taken.tsv")
 
 
 @pytest.fixture
@@ -45,13 +48,14 @@ def scores(output):
 @either_format
 def test_late_files_are_added_and_the_best_counts(files, run, output):
     run(output, "Di-67.tsv", "Ed-68.tsv")
-    eds_feedback = Path("grades-feedback/Ed feedback.xlsx").read_bytes()
+    folder = Path("grades-csv-feedback" if output.endswith(".csv") else "grades-feedback")
+    eds_feedback = (folder / "Ed feedback.xlsx").read_bytes()
     assert "Missing" not in run(output, "=Flo-67.tsv") and scores(output) == {"Di": 67, "Ed": 68, "=Flo": 67}
     said = run(output, "Di-68.tsv", "Ed-67.tsv")
     assert "Di now has 68 in place of 67" in said and "Ed keeps the 68" in said
     assert scores(output) == {"Di": 68, "Ed": 68, "=Flo": 67}
-    assert Path("grades-feedback/Ed feedback.xlsx").read_bytes() == eds_feedback
-    assert "Di: 68 of 68 (100%)." in cells("grades-feedback/Di feedback.xlsx").values()
+    assert (folder / "Ed feedback.xlsx").read_bytes() == eds_feedback
+    assert "Di: 68 of 68 (100%)." in cells(folder / "Di feedback.xlsx").values()
     before = snapshot()
     run(output, "Di-68.tsv", "Ed-67.tsv")
     assert snapshot() == before
@@ -112,8 +116,88 @@ def test_a_mark_changed_in_the_csv_is_never_replaced(files, run, refusal):
     run("grades.csv", "Di-67.tsv")
     Path("grades.csv").write_text("Name,ID,Student,Score,Out of,Percent,Note\nDi,7,Di,50,68,98.5,late\n")
     run("grades.csv", "Ed-67.tsv")
-    assert csv_rows()[1] == ["Di", "007", "Di", "50", "68", "98.5", "late"] and len(csv_rows()) == 3
-    assert "set by hand" in refusal("mark", "Di-67.tsv", "--keys", "week", "-o", "grades.csv")
+    assert csv_rows()[1] == ["Di", "007", "Di", "50", "68", "73.5", "late"] and len(csv_rows()) == 3
+    said = refusal("mark", "Di-67.tsv", "--keys", "week", "-o", "grades.csv")
+    assert "set by hand" in said and "clear that score" in said and "--force" not in said
+    Path("grades.csv").write_text(Path("grades.csv").read_text().replace('"50"', '""'))
+    run("grades.csv", "Di-67.tsv")
+    assert scores("grades.csv") == {"Di": 67, "Ed": 67}
+
+
+@contextmanager
+def editing(path="grades.xlsx"):
+    """The sheet of grades, and its columns' letters by header."""
+    book = openpyxl.load_workbook(path)
+    yield book.worksheets[0], {cell.value: cell.column_letter for cell in book.worksheets[0][1]}
+    book.save(path)
+
+
+def test_no_refusal_advises_what_would_lose_marks(files, run, refusal):
+    def refused():
+        before = snapshot()
+        said = refusal("mark", "Di-68.tsv", "--keys", "week", "-o", "grades.xlsx")
+        assert "--force" not in said and snapshot() == before
+        return said
+
+    run("grades.xlsx", "Di-67.tsv", "Ed-67.tsv")
+    for path in (Path("grades.xlsx"), copy := Path("grades-feedback/Di feedback.xlsx")):
+        path.chmod(0o444)
+        assert "make it writable" in refused()
+        path.chmod(0o644)
+    with editing() as (sheet, _):
+        sheet["B1"] = "Mark"
+    assert "the headers Student, Score" in refused()
+    with editing() as (sheet, _):
+        sheet["B1"] = "Score"
+    edit(copy, copy, {"A20": "see me"})
+    assert "move that file" in refused()
+    copy.rename("mine.xlsx")
+    run("grades.xlsx", "Di-68.tsv")
+    assert scores("grades.xlsx") == {"Di": 68, "Ed": 67}
+
+
+@pytest.mark.parametrize("deleted", [["h", "u"], ["File", "Out of", "Remarks"], ["As marked"]], ids="+".join)
+def test_a_gradebook_with_a_renamed_sheet_and_fewer_columns_is_added_to(files, run, deleted):
+    run("grades.xlsx", "Di-67.tsv", "Ed-67.tsv")
+    with editing() as (sheet, _):
+        sheet.title = "Week 3"
+        for title in deleted:
+            sheet.delete_cols([cell.value for cell in sheet[1]].index(title) + 1)
+    for file in ("Di-68.tsv", "=Flo-67.tsv", "Ed-68.tsv", "=Flo-68.tsv"):
+        assert "by hand" not in run("grades.xlsx", file)
+    book = openpyxl.load_workbook("grades.xlsx")
+    header, *rows = book["Week 3"].values
+    assert {row[0]: row[1] for row in rows} == {"Di": 68, "Ed": 68, "=Flo": 68}
+    stages = [line[0] for line in book["Hardest stages"].values if line[0]][1:]
+    assert len(stages) == len(set(stages)) and set(stages) <= set(header) and ("h" in header) != ("h" in deleted)
+
+
+def test_formulas_notes_and_respelt_names_stay_and_percent_follows(files, run):
+    run("grades.xlsx", "taken.tsv", "Ed-67.tsv")
+    with editing() as (sheet, column):
+        sheet["A2"], sheet["D2"], sheet["B3"], sheet["B4"] = "Oak, Di", "=B2/C2*100", 34, "=10+20"
+        sheet[f"{column['Remarks']}2"].value += "; talked to her"
+    run("grades.xlsx", "Di-67.tsv", "=Flo-68.tsv")
+    rows = grades()
+    assert scores("grades.xlsx") == {"Oak, Di": 67, "Ed": 34, "=Flo": "=10+20"} and len(rows) == 3
+    assert (rows["Oak, Di"]["Percent"], rows["Ed"]["Percent"]) == ("=B2/C2*100", 50)
+    assert rows["Oak, Di"]["Remarks"] == "talked to her"
+    assert rows["Oak, Di"]["Other files"] == "taken.tsv: 68 of 68, the sheet bears the name 'Ed'"
+
+
+@either_format
+@pytest.mark.parametrize("doubtful", ["taken.tsv", "week/keys/Di key.xlsx"])
+def test_a_doubtful_mark_gives_way_to_the_owners_late_file(files, run, output, doubtful):
+    steps = (doubtful, 68), ("Di-67.tsv", 67), (doubtful, 67), ("Di-68.tsv", 68), (doubtful, 68), ("Di-67.tsv", 68)
+    for file, score in steps:
+        run(output, file)
+        assert scores(output) == {"Di": score}
+
+
+def test_an_xlsx_and_a_csv_of_one_name_do_not_disturb_each_other(files, run):
+    for output, file in (("grades.csv", "Di-67.tsv"), ("grades.xlsx", "Di-68.tsv"), ("grades.csv", "Di-68.tsv")):
+        run(output, file)
+    assert scores("grades.csv") == scores("grades.xlsx") == {"Di": 68}
 
 
 def test_a_gradebook_of_format_1_is_added_to(run):
@@ -148,7 +232,8 @@ def test_the_marks_of_two_exercises_are_not_mixed(files, run, refusal, output):
     run(output, "Di-67.tsv")
     _, ed, _ = exercise(CAT, "next", roster="class.csv", seed=1)
     before = snapshot()
-    assert "other keys" in refusal("mark", ed, "--keys", "next", "-o", output) and snapshot() == before
+    said = refusal("mark", ed, "--keys", "next", "-o", output)
+    assert "other keys" in said and "--force" not in said and snapshot() == before
 
 
 @either_format

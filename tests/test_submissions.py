@@ -1,5 +1,6 @@
 """Which files get marked, and for whom."""
 
+import csv
 import gc
 import io
 import json
@@ -58,7 +59,7 @@ def test_a_shared_handout_is_marked_under_each_typed_name_or_path():
     (handout,) = exercise(CAT, "week")
     answers, name = solve(handout), name_cell(handout)
     hand_in(handout, answers | {name: "=Di"}, "in/1.tsv")
-    hand_in(handout, {name: " =DI "}, "in/2.tsv")
+    shutil.copy("in/1.tsv", "in/2.tsv")
     hand_in(handout, answers, "in/a/work.tsv")
     hand_in(handout, solve(handout, slip("h")), "in/b/work.tsv")
     marking = mark("in", "week")
@@ -67,6 +68,56 @@ def test_a_shared_handout_is_marked_under_each_typed_name_or_path():
     marking.to_excel("grades.xlsx")
     mark(hand_in(handout, {}, "in_a/work.tsv"), "week").to_excel("grades.xlsx")
     assert len(grades()) == len(list(Path("grades-feedback").iterdir())) == 4
+
+
+def rows_of(output):
+    """Each row's score and remarks, by its name."""
+    if output.endswith(".csv"):
+        with open(output, newline="", encoding="utf-8") as file:
+            return {row["Student"]: (int(row["Score"]), row["Remarks"]) for row in csv.DictReader(file)}
+    return {student: (row["Score"], row["Remarks"] or "") for student, row in grades(output).items()}
+
+
+@pytest.mark.parametrize("output", ["grades.xlsx", "grades.csv"])
+@pytest.mark.parametrize("parts", [[["in"]], [["in/a.tsv"], ["in/b.tsv"], ["in/a.tsv"]]], ids=["at once", "in parts"])
+def test_two_students_who_type_one_name_both_keep_their_marks(command, output, parts):
+    (handout,) = exercise(CAT, "week")
+    hand_in(handout, solve(handout) | {name_cell(handout): "Wei"}, "in/a.tsv")
+    hand_in(handout, solve(handout, slip("h")) | {name_cell(handout): "wei"}, "in/b.tsv")
+    for part in parts:
+        command("mark", *part, "--keys", "week", "-o", output)
+    rows = rows_of(output)
+    assert {student: score for student, (score, _) in rows.items()} == {"Wei": 68, "wei (2)": 67}
+    assert all("another file bears this name" in remarks for _, remarks in rows.values())
+    assert len(list(Path().glob("*-feedback/*"))) == 2
+
+
+@pytest.mark.parametrize("output", ["grades.xlsx", "grades.csv"])
+def test_a_shared_handouts_file_keeps_its_row(command, output):
+    def marked_from(folder):
+        command("mark", folder, "--keys", "week", "-o", output)
+        return rows_of(output)
+
+    (handout,) = exercise(CAT, "week")
+    hand_in(handout, solve(handout) | {name_cell(handout): "Di"}, "in/a.tsv")
+    unnamed = str(hand_in(handout, solve(handout, slip("h")), "in/b.tsv"))
+    assert marked_from("in") == {"Di": (68, ""), unnamed: (67, "")}
+    hand_in(handout, solve(handout), unnamed)
+    wanted = {"Di": (68, ""), unnamed: (68, "")}
+    assert marked_from(Path("in").resolve()) == wanted
+    Path("other.txt").write_text("red fox sees old hen")
+    command("exercise", "other.txt", "-o", "week")
+    assert len(list(Path("week/handouts").iterdir())) == 2
+    assert marked_from(Path("in").rename("moved")) == wanted
+    assert output.endswith(".csv") or grades()["Di"]["Other files"] is None
+
+
+def test_two_shared_keys_of_format_1_in_one_folder_are_both_shared():
+    shutil.copytree(ROOT / "tests/stored/1/keys", "keys")
+    shutil.copy(ROOT / "tests/stored/classes/1/keys/Di.xlsx", "keys")
+    files = [shutil.copy(ROOT / "tests/stored/1/answered.xlsx", name) for name in ("a.xlsx", "b.xlsx")]
+    marking = mark(files, "keys")
+    assert scores(marking) == {"a.xlsx": 46, "b.xlsx": 46} and not marking.missing
 
 
 def test_a_lone_key_of_format_1_may_be_shared_too():

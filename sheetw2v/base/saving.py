@@ -27,8 +27,9 @@ def is_sealed(data: bytes) -> bool:
 class Outputs:
     """The files that one job writes. `reserve` each before the work starts, and `save` them together at its end."""
 
-    def __init__(self, force: bool, inputs: Iterable[PathLike | None] = ()) -> None:
-        self._force = force
+    def __init__(self, force: bool, inputs: Iterable[PathLike | None] = (), *, offers_force: bool = True) -> None:
+        """A job in which `force` would cost more than the one file never `offers_force` as a remedy."""
+        self._force, self._offers_force = force, offers_force
         self._inputs = {_identity(path) for path in inputs if path and os.path.exists(path)}
         self._carried_over: dict[Path, bytes] = {}
 
@@ -47,7 +48,7 @@ class Outputs:
         if self._needs_a_look(target) and sealed:
             with _writing(target):
                 if not self._may_go(target, target.read_bytes()):
-                    raise _not_ours(target)
+                    raise self._not_ours(target)
 
     def save(self, contents: Mapping[Path, bytes] | Iterator[tuple[Path, bytes]], remove: Iterable[Path] = ()) -> None:
         """Write every file beside its place first, so that a failure or Ctrl-C replaces or removes none of them."""
@@ -75,7 +76,7 @@ class Outputs:
             with _writing(target):
                 old = target.read_bytes()
                 if not self._may_go(target, old) and old != draft.read_bytes():
-                    raise _not_ours(target)
+                    raise self._not_ours(target)
 
     def _needs_a_look(self, target: Path) -> bool:
         """Whether there is a file whose content decides. Refuses one that may not be replaced whatever it holds."""
@@ -93,8 +94,17 @@ class Outputs:
             if any(os.path.exists(target.with_name(lock)) for lock in (f"~${target.name}", f".~lock.{target.name}#")):
                 raise InputError(f"{target} is open in another program; close it, or choose another name")
             if not mode & 0o200:
-                raise InputError(f"{target} is read-only; choose another name, or replace it with --force")
+                raise InputError(f"{target} is read-only; {self._remedy('make it writable')}")
             return True
+
+    def _not_ours(self, path: Path) -> InputError:
+        return InputError(
+            f"{path} differs from what sheetw2v would write there, and may hold your work; "
+            + self._remedy("move that file elsewhere, and run this again")
+        )
+
+    def _remedy(self, without_force: str) -> str:
+        return "choose another name, or replace it with --force" if self._offers_force else without_force
 
 
 def _put_in_place(drafts: dict[Path, Path], remove: Iterable[Path]) -> None:
@@ -143,13 +153,6 @@ def _hidden_name_beside(path: Path) -> Path:
 def _identity(path: PathLike) -> tuple[int, int]:
     status = os.stat(path)
     return status.st_dev, status.st_ino
-
-
-def _not_ours(path: Path) -> InputError:
-    return InputError(
-        f"{path} differs from what sheetw2v would write there, and may hold your work; "
-        "choose another name, or replace it with --force"
-    )
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import numpy as np
 
 from sheetw2v.classroom.keys import Key, Keys
 from sheetw2v.classroom.rounding import DECIMALS
-from sheetw2v.classroom.script import Script
+from sheetw2v.classroom.script import Result, Script
 from sheetw2v.classroom.task import as_mark, asked_stages
 from sheetw2v.compare.annotate import Marks, annotated, summary_sheet
 from sheetw2v.errors import InputError
@@ -68,6 +68,7 @@ class Given(NamedTuple):
 
     key: Key | None  # None if it is of another exercise
     score: float
+    is_in_doubt: bool = False
 
 
 def read_feedback(path: Path, keys: Keys) -> Given | None:
@@ -83,7 +84,8 @@ def read_feedback(path: Path, keys: Keys) -> Given | None:
         is_same_task = asked_stages(sheet.outline.preface.asked, sheet.variant) == key.task.asked
     except InputError:
         return Given(None, float(score[1]))
-    return Given(key if is_same_task else None, float(score[1]))
+    is_in_doubt = sheet.outline.preface.is_key or keys.classmate_named_on(sheet, key) is not None
+    return Given(key if is_same_task else None, float(score[1]), is_in_doubt)
 
 
 class FeedbackStore:
@@ -92,13 +94,13 @@ class FeedbackStore:
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115  # it lives as long as the store
         weakref.finalize(self, self._file.close)
-        self._places: dict[str, tuple[int, int]] = {}
+        self._places: dict[int, tuple[int, int]] = {}  # by identity, as a student may yet be renamed
 
-    def __setitem__(self, student: str, data: bytes) -> None:
-        self._places[student] = self._file.seek(0, 2), len(data)
+    def __setitem__(self, result: Result, data: bytes) -> None:
+        self._places[id(result)] = self._file.seek(0, 2), len(data)
         self._file.write(data)
 
-    def __getitem__(self, student: str) -> bytes:
-        start, length = self._places[student]
+    def __getitem__(self, result: Result) -> bytes:
+        start, length = self._places[id(result)]
         self._file.seek(start)
         return self._file.read(length)

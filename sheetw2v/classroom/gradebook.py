@@ -1,13 +1,16 @@
 """Adds a run's marks to those that a gradebook already holds, in whichever format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from sheetw2v.classroom.feedback import read_feedback
+from sheetw2v.classroom.feedback import Given, read_feedback
+from sheetw2v.classroom.gradebook_record import IN_DOUBT, Record, tag_of
 from sheetw2v.classroom.keys import Keys
 from sheetw2v.classroom.names import FEEDBACK_ENDING, FileStems
 from sheetw2v.classroom.script import Result
+from sheetw2v.classroom.shared_submissions import SharedResult
+from sheetw2v.classroom.task import as_mark
 from sheetw2v.errors import InputError
 from sheetw2v.reading.table import normal
 
@@ -25,11 +28,19 @@ class Mark(NamedTuple):
     is_by_hand: bool = False
     is_in_doubt: bool = False
     is_of_format_1: bool = False  # whose rules were blind to copying
+    percent: float | None = None  # where it is a plain number
+    record: Record = Record()
+
+    def is_for_the_file_of(self, result: Result) -> bool:
+        if isinstance(result, SharedResult) and {result.place, result.content} & self.record.tags:
+            return True
+        return self.file == result.file
 
 
 class Book(Protocol):
     marks: dict[str, Mark]  # by the student's name in its normal form
     is_recognised: bool  # the file that was there is a gradebook, and all it holds is kept
+    needs: str  # what a file must have to be recognised
 
     def enter(self, result: Result) -> None:
         """In place of the student's earlier mark, if any."""
@@ -37,11 +48,28 @@ class Book(Protocol):
     def list_beside(self, result: Result) -> None:
         """For a file that does not count."""
 
+    def set_percent(self, student: str, percent: float) -> None: ...
+
     def to_bytes(self) -> bytes: ...
 
 
+def record_of(result: Result) -> Record:
+    tags = {tag_of(part) for remark in result.remarks for part in remark.split("; ")}
+    if isinstance(result, SharedResult):
+        tags |= {result.place, result.content}
+    if result.is_in_doubt:
+        tags.add(IN_DOUBT)
+    return Record(result.key.fingerprint, result.score, frozenset(tags))
+
+
+def percent_of(score: float, out_of: float) -> float:
+    return as_mark(round(100 * score / out_of, 1))
+
+
 def feedback_folder(gradebook_path: Path) -> Path:
-    return gradebook_path.parent / f"{gradebook_path.stem}-feedback"
+    """An .xlsx and a .csv of one name each have their own, since a copy vouches for a mark."""
+    ending = "-csv-feedback" if gradebook_path.suffix.lower() == ".csv" else "-feedback"
+    return gradebook_path.parent / f"{gradebook_path.stem}{ending}"
 
 
 def feedback_paths(path: Path, keys: Keys, students: list[str]) -> Callable[[str, str], Path]:
@@ -63,15 +91,28 @@ class Merger:
         self.repeated: list[Result] = []  # their mark was there already
         self.notes: list[str] = []
         self._refuse_another_exercise()
+        for mark in book.marks.values():
+            self._renew_percent(mark)
         for result in results:
             self._add(result)
 
+    def _renew_percent(self, mark: Mark) -> None:
+        """It follows a score that the lecturer has changed."""
+        if isinstance(mark.score, str) or not mark.out_of:
+            return
+        if mark.percent in (None, percent := percent_of(mark.score, mark.out_of)):
+            return
+        given = mark.record if mark.record.key else self._given(mark)
+        if given and given.score != mark.score:
+            self._book.set_percent(mark.student, percent)
+
     def _add(self, result: Result) -> None:
         earlier = self._book.marks.get(normal(result.student))
+        if earlier and (earlier.score != result.score or result.is_in_doubt):
+            earlier = self._vouched_for(earlier)
         if earlier and earlier.score != result.score:
-            earlier = self._vouched_for(earlier, [other.score for other in result.other_files])
             self._refuse_unless_comparable(earlier, result)
-        if earlier and earlier.score == result.score and earlier.file in ("", result.file):
+        if earlier and _repeats(result, earlier):
             self.repeated.append(result)
             self._book.enter(result)
         elif earlier is None or _displaces(result, earlier):
@@ -85,17 +126,20 @@ class Merger:
                 source = "was set by hand" if earlier.is_by_hand else "is in the gradebook"
                 self.notes.append(f"{result.student} keeps the {earlier.score} that {source}, and not {result.score}")
 
-    def _vouched_for(self, mark: Mark, also_given: Iterable[float] = ()) -> Mark:
+    def _vouched_for(self, mark: Mark) -> Mark:
         """A .csv or a format 1 gradebook does not say how a mark came about, but its feedback copy does."""
         if mark.key or mark.is_by_hand:
             return mark
-        for ending in (FEEDBACK_ENDING, ""):
-            if given := read_feedback(self.feedback_path(mark.student, ending), self._keys):
-                if given.key is None:
-                    return mark._replace(key=_ANOTHER_KEY)
-                if mark.score in (given.score, *also_given):
-                    return mark._replace(key=given.key.fingerprint)
+        given = self._given(mark)
+        if given and given.key is None:
+            return mark._replace(key=_ANOTHER_KEY)
+        if given and given.key and given.score == mark.score:
+            return mark._replace(key=given.key.fingerprint, is_in_doubt=given.is_in_doubt)
         return mark
+
+    def _given(self, mark: Mark) -> Given | None:
+        copies = (self.feedback_path(mark.student, ending) for ending in (FEEDBACK_ENDING, ""))
+        return next(filter(None, (read_feedback(copy, self._keys) for copy in copies)), None)
 
     def _refuse_another_exercise(self) -> None:
         marks = [mark for mark in self._book.marks.values() if mark.key or not mark.is_by_hand]
@@ -117,14 +161,21 @@ class Merger:
         if not earlier.key and not earlier.is_by_hand:
             raise InputError(
                 f"{self._path} gives {earlier.student} {earlier.score} and this run gives {result.score}; "
-                "the first may have been set by hand, so leave their file out, or mark all afresh with --force"
+                "the first may have been set by hand, so leave their file out, or clear that score to take the new one"
             )
 
     def _another_exercise(self, mark: Mark) -> InputError:
         return InputError(
             f"{self._path} holds marks that were given with other keys, such as that of {mark.student}; "
-            "choose another name, or start the gradebook afresh with --force"
+            "give --keys those keys, or choose another name"
         )
+
+
+def _repeats(result: Result, earlier: Mark) -> bool:
+    """Where the gradebook names no file, a doubtful one must not pass for the sound one that earned the mark."""
+    if earlier.score != result.score:
+        return False
+    return earlier.is_for_the_file_of(result) if earlier.file else earlier.is_in_doubt or not result.is_in_doubt
 
 
 def _displaces(result: Result, earlier: Mark) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sheetw2v.base.files import decode
-from sheetw2v.classroom.gradebook import Mark
+from sheetw2v.classroom.gradebook import Mark, record_of
+from sheetw2v.classroom.gradebook_record import IN_DOUBT, RECORD, read_record
 from sheetw2v.classroom.keys import Keys
 from sheetw2v.classroom.names import KEYS
 from sheetw2v.classroom.roster_headers import is_brightspace, is_canvas, is_id, plain
@@ -18,6 +19,7 @@ from sheetw2v.reading.table import normal
 
 Row = dict[str, str]
 _STUDENT, _OUT_OF, _PERCENT = "Student", "Out of", "Percent"
+_REMARKS, _FILE = "Remarks", "File"
 _END_OF_LINE, _POINTS_POSSIBLE = "End-of-Line Indicator", "Points Possible"
 _FORMULA_START = re.compile(r"\A(?=\s*[=+\-@])")
 
@@ -39,7 +41,10 @@ def _form(keys: Keys) -> _Form:
     if is_brightspace(titles) and (ids := [title for title in ids if plain(title) in ("orgdefinedid", "username")]):
         score = f"{exercise} Points Grade"
         return _Form("Brightspace", [*ids, score, _END_OF_LINE], score, ids)
-    return _Form("", list(dict.fromkeys([*titles, _STUDENT, "Score", _OUT_OF, _PERCENT])), "Score", [_STUDENT])
+    # A typed name does not settle whose a row is.
+    tracing = [RECORD, _REMARKS, _FILE] if any(key.is_shared for key in keys.all) else []
+    headers = [*titles, _STUDENT, "Score", _OUT_OF, _PERCENT, *tracing]
+    return _Form("", list(dict.fromkeys(headers)), "Score", [_STUDENT])
 
 
 def _as_text(cell: str) -> str:
@@ -55,6 +60,8 @@ class CsvBook:
         self._headers = list(map(_as_text, self._form.headers))
         self._rows: dict[str, Row] = {}
         self.marks: dict[str, Mark] = {}
+        titles = ", ".join([*self._form.identifying, self._form.score])
+        self.needs = f"it needs commas between its cells, and a different header on each column, among them {titles}"
         self.is_recognised = old is not None and self._read(path, old)
 
     def _read(self, path: Path, data: bytes) -> bool:
@@ -83,8 +90,7 @@ class CsvBook:
             # A spreadsheet that saved the file may have dropped an id's zeros.
             self._rows[normal(student)] = row | self._about(student) if identity in known else row
             if score := row.get(_as_text(self._form.score), "").strip():
-                out_of = _number(row.get(_OUT_OF, ""))
-                self.marks[normal(student)] = Mark(student, _number(score), None if isinstance(out_of, str) else out_of)
+                self.marks[normal(student)] = _mark_in(row, student, _number(score))
         return True
 
     def _identity(self, row: Row) -> tuple[str, ...]:
@@ -102,10 +108,16 @@ class CsvBook:
         cells = {self._form.score: result.score, _OUT_OF: result.out_of, _PERCENT: result.percent}
         row = self._rows.setdefault(normal(result.student), {})
         row |= self._about(result.student)
+        if RECORD in self._form.headers:
+            remarks = "; ".join([*read_record(row.get(RECORD)).notes_in(row.get(_REMARKS)), *result.remarks])
+            row |= {RECORD: str(record_of(result)), _REMARKS: _as_text(remarks), _FILE: _as_text(result.file)}
         row |= {_as_text(title): str(cells[title]) for title in self._form.headers if title in cells}
 
     def list_beside(self, result: Result) -> None:
         """A course system has no place for it."""
+
+    def set_percent(self, student: str, percent: float) -> None:
+        self._rows[normal(student)][_PERCENT] = str(percent)
 
     def to_bytes(self) -> bytes:
         text = io.StringIO(newline="")
@@ -117,6 +129,21 @@ class CsvBook:
             writer.writerow({self._headers[0]: f"    {_POINTS_POSSIBLE}", _as_text(self._form.score): out_of})
         writer.writerows(self._rows.values())
         return text.getvalue().encode(errors="replace")
+
+
+def _mark_in(row: Row, student: str, score: float | str) -> Mark:
+    out_of, percent = (_number(row.get(title, "")) for title in (_OUT_OF, _PERCENT))
+    record = read_record(row.get(RECORD))
+    return Mark(
+        student=student,
+        score=score,
+        out_of=None if isinstance(out_of, str) else out_of,
+        key=record.key,
+        is_by_hand=record.score not in (None, score),
+        is_in_doubt=IN_DOUBT in record.tags,
+        percent=None if isinstance(percent, str) else percent,
+        record=record,
+    )
 
 
 def _number(text: str) -> float | str:

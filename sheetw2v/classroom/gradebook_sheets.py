@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 import numpy as np
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 from openpyxl.cell import MergedCell
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -28,7 +28,7 @@ _FRAGILE_PART = re.compile(r"xl/(charts|media|pivot|slicer|threadedComments)", r
 class Contents(NamedTuple):
     headers: list[str]
     rows: list[Row]
-    hardest: list[list[Any]]
+    hardest: list[list[Any]]  # an empty line clears an earlier one
     problems: list[str]
 
 
@@ -44,8 +44,8 @@ def drawn(contents: Contents) -> bytes:
     return workbook_bytes([grades, hardest, summary_sheet(NOT_MARKED, contents.problems, {})], load_theme())
 
 
-def written_into(path: Path, edited: bytes, changes: Contents, header_row: int, places: list[int | None]) -> bytes:
-    """Leaves every other cell, format and sheet as it is. `places` has each change's row, or None for a new one."""
+def opened(path: Path, edited: bytes) -> Workbook:
+    """For adding to. Unlike the reading of its values, this shows which cells are formulas."""
     try:
         with decoding():
             is_fragile = any(map(_FRAGILE_PART.match, ZipFile(BytesIO(edited)).namelist()))
@@ -57,7 +57,13 @@ def written_into(path: Path, edited: bytes, changes: Contents, header_row: int, 
             f"{path} has a chart, picture or other part that adding marks would lose; "
             "choose another name, and copy the new rows over"
         )
-    grades = book[GRADES]
+    return book
+
+
+def written_into(path: Path, grades: Worksheet, changes: Contents, header_row: int, places: list[int | None]) -> bytes:
+    """Leaves formulas, and every other cell, format and sheet. `places` has each change's row, or None if it is new."""
+    book = grades.parent
+    assert book is not None
     columns = {str(cell.value).strip(): cell.column for cell in reversed(grades[header_row]) if cell.value is not None}
     last_row = max(cell.row or 0 for line in grades.iter_rows() for cell in line if cell.value is not None)
     for change, place in zip(changes.rows, places, strict=True):
@@ -70,7 +76,7 @@ def written_into(path: Path, edited: bytes, changes: Contents, header_row: int, 
             _put(grades, place, columns[title], value, path)
     if HARDEST in book and [cell.value for cell in book[HARDEST][1]][: len(_HARDEST_HEADERS)] == _HARDEST_HEADERS:
         for number, line in enumerate(changes.hardest, 2):
-            for column, value in enumerate(line, 1):
+            for column, value in enumerate(line or [None] * len(_HARDEST_HEADERS), 1):
                 _put(book[HARDEST], number, column, value, path)
     if NOT_MARKED in book:
         _add_lines(book[NOT_MARKED], changes.problems, path)
@@ -93,6 +99,8 @@ def _put(sheet: Worksheet, row: int, column: int | None, value: Any, path: Path)
     cell = sheet.cell(row, column or 1)
     if isinstance(cell, MergedCell):
         raise InputError(f"{path}: {cell.coordinate} of sheet {sheet.title!r} is merged with another cell; unmerge it")
+    if cell.data_type == "f":
+        return
     if isinstance(value, str):
         cell.value = NOT_XML.sub("\ufffd", value)
         cell.data_type = "s"  # or a name could become a formula

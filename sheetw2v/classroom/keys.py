@@ -1,9 +1,9 @@
 """The answer keys in a folder, and which of them a handed-in sheet belongs to."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -67,26 +67,35 @@ def read_keys(folder: Path, pass_over_unreadable: bool = False) -> list[Key]:
     with progress("Reading keys", len(paths), "key") as report:
         for path in sorted(paths, key=lambda path: path.stem.removesuffix(KEY_ENDING)):
             with passing_over:
-                keys.append(_key(path, class_list.get(path.name), tasks, is_alone=len(paths) == 1))
+                keys.append(_key(path, class_list.get(path.name), tasks))
             report(1)
-    return keys
+    shared = _shared_in_format_1(keys)
+    return [replace(key, is_shared=True) if key in shared and key.path.name not in class_list else key for key in keys]
 
 
-def _key(path: Path, listed: Listed | None, tasks: dict[str, Task], is_alone: bool) -> Key:
+def _shared_in_format_1(keys: list[Key]) -> set[Key]:
+    """Its keys do not say whether there was a roster, but a roster gives an exercise several."""
+    sizes = Counter(key.task.label for key in keys)
+    joined = {key.task.fingerprint for key in keys if key.task.text_fingerprint and not key.is_shared}
+    alone = (key for key in keys if not key.task.text_fingerprint and sizes[key.task.label] == 1)
+    return {key for key in alone if key.task.fingerprint not in joined}
+
+
+def _key(path: Path, listed: Listed | None, tasks: dict[str, Task]) -> Key:
     """The class list spares reading a sheet whose file is unchanged, once `tasks` has its task."""
     data = read_bytes(path, limits.UNPACKED_BYTES)
     checksum = checksum_of(data)
     if listed and listed.checksum == checksum and listed.task in tasks:
         task, weights = tasks[listed.task], listed.weights
     else:
-        task, own = _read_key(path, data, is_alone)
+        task, own = _read_key(path, data)
         task, weights = tasks.setdefault(task.label, task), own.weights
         if not listed or listed.student.name != own.student.name:
             listed = own
     return Key(path, listed.stem, listed.student, task, weights, checksum, listed.is_shared, listed.has_left)
 
 
-def _read_key(path: Path, data: bytes, is_alone: bool) -> tuple[Task, Listed]:
+def _read_key(path: Path, data: bytes) -> tuple[Task, Listed]:
     sheet = next(iter(read_sheets(path, data).values()))
     if not sheet.outline.preface.is_key:
         raise InputError(f"{path} is not an answer key; give --keys a folder that holds only the keys")
@@ -94,8 +103,7 @@ def _read_key(path: Path, data: bytes, is_alone: bool) -> tuple[Task, Listed]:
     if record := record_on(sheet):
         stem, is_shared = path.stem.removesuffix(KEY_ENDING), not record.student.identity
     else:
-        # Format 1 does not say whether there was a roster.
-        stem, is_shared = path.stem, is_alone
+        stem, is_shared = path.stem, False
         record = KeyRecord(Student(name), {}, is_practice=False)
     task = Task.from_sheet(sheet, record.marks, record.is_practice)
     return task, Listed(stem, record.student, is_shared, False, "", task.label, weights)
@@ -115,6 +123,11 @@ class Keys:
 
     def named(self, name: str) -> Key | None:
         return self._by_name.get(normal(name))
+
+    def classmate_named_on(self, sheet: Sheet, key: Key) -> Key | None:
+        """`key` is the one that the sheet matches."""
+        named = self.named(sheet.outline.preface.student)
+        return None if key.is_shared or named is key else named
 
     def match(self, name: str, data: bytes) -> tuple[Key, Sheet]:
         """The starting weights decide, since they are what the work was done on. The name only breaks a tie."""

@@ -1,6 +1,5 @@
 """`mark`, which marks a class and saves the gradebook and each student's feedback."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from os import PathLike as OsPath
@@ -20,6 +19,7 @@ from sheetw2v.classroom.gradebook_xlsx import WorkbookBook
 from sheetw2v.classroom.keys import Key, Keys
 from sheetw2v.classroom.names import FEEDBACK_ENDING, HANDOUTS
 from sheetw2v.classroom.script import BEARS_THE_NAME, IS_THE_KEY, Result, mark_sheet
+from sheetw2v.classroom.shared_submissions import SharedResult, name_rows, traced, typed_name
 from sheetw2v.classroom.submissions import Submission, count, gather, submissions
 from sheetw2v.errors import InputError
 from sheetw2v.grid.theme import load_theme
@@ -28,7 +28,6 @@ from sheetw2v.reading.table import normal
 from sheetw2v.writers.xlsx import workbook_bytes
 
 CSV = (".csv",)
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")  # a typed name gets printed on a terminal
 
 
 class Saved(NamedTuple):
@@ -50,7 +49,7 @@ class Marking:
         self._files = gather(files, [self._keys.folder, self._keys.folder / ".." / HANDOUTS, *skip])
         self._theme, self._feedback = load_theme(), FeedbackStore()
         self._classmates = _by_task(self._keys.all)
-        self._best: dict[str, Result] = {}  # by the student's name in its normal form
+        self._best: dict[str, Result] = {}  # by the student's name in its normal form, or a shared file's tag
         self._strays: dict[str, list[str]] = defaultdict(list)  # remarks on those whose name is on another's sheet
         self.problems: list[str] = []
         with progress("Marking", sum(map(count, self._files)), "file") as report:
@@ -60,6 +59,8 @@ class Marking:
                 except InputError as error:
                     self.problems.append(str(error))
                 report(1)
+        self._shared = [result for result in self._best.values() if isinstance(result, SharedResult)]
+        name_rows(self._shared, self._keys, {})
         order = {key: number for number, key in enumerate(self._keys.all)}
         self._results = sorted(self._best.values(), key=lambda result: (order[result.key], result.student))
         for result in self._results:
@@ -72,26 +73,21 @@ class Marking:
         if submission.problem:
             raise InputError(submission.problem)
         key, sheet = self._keys.match(submission.name, submission.data)
-        script = mark_sheet(sheet, key, self._student(key, sheet), self._classmates[key.task.fingerprint])
-        result = script.result
+        student = typed_name(key, sheet) if key.is_shared else key.student.name
+        script = mark_sheet(sheet, key, student or str(sheet.path), self._classmates[key.task.fingerprint])
+        result, owner = script.result, normal(student)
         self._remark_on_ownership(result, sheet)
-        best = self._best.setdefault(normal(result.student), result)
+        if key.is_shared:
+            result = shared = traced(result, student, submission.data)
+            owner = shared.content if student else shared.place
+        best = self._best.setdefault(owner, result)
         if best is not result:
             if (not result.is_in_doubt, result.score) <= (not best.is_in_doubt, best.score):
                 best.other_files.append(result)
                 return
             result.other_files, best.other_files = [*best.other_files, best], []
-            self._best[normal(result.student)] = result
-        self._feedback[result.student] = workbook_bytes(feedback(script), self._theme)
-
-    def _student(self, key: Key, sheet: Sheet) -> str:
-        if not key.is_shared:
-            return key.student.name
-        typed = _CONTROLS.sub("", " ".join(sheet.outline.preface.student.split()))[: limits.WORD_LENGTH]
-        if not typed or typed == key.student.name:
-            return str(sheet.path)
-        # The folder may hold other exercises, which the same student has done.
-        return typed if len(self._keys.all) == 1 else f"{typed} ({key.stem})"
+            self._best[owner] = result
+        self._feedback[result] = workbook_bytes(feedback(script), self._theme)
 
     def _remark_on_ownership(self, result: Result, sheet: Sheet) -> None:
         typed = sheet.outline.preface.student
@@ -101,7 +97,7 @@ class Marking:
         if result.key.is_shared or normal(typed) == normal(result.student):
             return
         result.remarks.append(f"{BEARS_THE_NAME} {typed!r}")
-        if classmate := self._keys.named(typed):
+        if classmate := self._keys.classmate_named_on(sheet, result.key):
             result.is_in_doubt = True
             self._strays[classmate.student.name].append(
                 f"{result.file} bears this name on the sheet of {result.student}"
@@ -134,7 +130,7 @@ class Marking:
         """
         old = self._earlier(Path(path), WORKBOOK, force)
         book = WorkbookBook(Path(path), old, self._keys)
-        merger = Merger(book, Path(path), self._keys, self._results)
+        merger = self._merge(book, Path(path))
         files = {each.file for result in self._results for each in (result, *result.other_files)}
         book.complete(self.problems, files, self._strays)
         return self._save(Path(path), book, old, merger, force)
@@ -143,19 +139,28 @@ class Marking:
         """As `to_excel`, but in the form that the roster's course system imports."""
         old = self._earlier(Path(path), CSV, force)
         book = CsvBook(Path(path), old, self._keys)
-        return self._save(Path(path), book, old, Merger(book, Path(path), self._keys, self._results), force)
+        return self._save(Path(path), book, old, self._merge(book, Path(path)), force)
+
+    def _merge(self, book: Book, path: Path) -> Merger:
+        name_rows(self._shared, self._keys, {mark.student: mark.record for mark in book.marks.values()})
+        return Merger(book, path, self._keys, self._results)
 
     def _earlier(self, path: Path, suffixes: tuple[str, ...], force: bool) -> bytes | None:
-        Outputs(force).reserve(path, suffixes, sealed=False)
+        Outputs(force, offers_force=False).reserve(path, suffixes, sealed=False)
         if not self._results:
             others = f" (and {counted(len(self.problems) - 1, 'other file')})" if len(self.problems) > 1 else ""
             raise InputError(f"nothing could be marked, so nothing was written: {self.problems[0]}{others}")
         return read_bytes(path, limits.DENSE_BYTES) if path.exists() and not force else None
 
     def _save(self, path: Path, book: Book, old: bytes | None, merger: Merger, force: bool) -> Saved:
-        outputs = Outputs(force, [*self._files, *(key.path for key in self._keys.all)])
+        outputs = Outputs(force, [*self._files, *(key.path for key in self._keys.all)], offers_force=False)
         if old is not None and book.is_recognised:
             outputs.carry_over(path, old)
+        elif old is not None and not is_sealed(old):
+            raise InputError(
+                f"{path} may hold your work, and marks cannot be added to it: {book.needs}. "
+                "Put that right, or choose another name"
+            )
         outputs.reserve(path, sealed=path.suffix.lower() in WORKBOOK)
 
         def copy_of(result: Result, ending: str = FEEDBACK_ENDING) -> Path:
@@ -171,7 +176,7 @@ class Marking:
         def files() -> Iterator[tuple[Path, bytes]]:
             yield path, book.to_bytes()
             for result in due:
-                yield copy_of(result), self._feedback[result.student]
+                yield copy_of(result), self._feedback[result]
 
         outputs.save(files(), remove=outdated)
         return Saved([student for student in self.missing if normal(student) not in book.marks], merger.notes)

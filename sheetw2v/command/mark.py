@@ -11,7 +11,7 @@ from sheetw2v.command.options import SUCCESS, Parser, output_path
 
 _DESCRIPTION = """\
 Mark hand-outs: a gradebook, and beside it a folder of feedback copies.
-Marks are added to those that the gradebook holds; --force starts it afresh."""
+Marks are added to those that the gradebook holds; --force discards those."""
 _EXAMPLES = """\
 examples:
   sheetw2v mark handed-in --keys week3/keys -o week3/grades.xlsx
@@ -30,9 +30,10 @@ def parser() -> Parser:
 
 def run(options: Namespace) -> int:
     output = output_path(options.output, "gradebook.xlsx")
-    Outputs(options.force).reserve(output, WORKBOOK + CSV, sealed=False)  # before the long work
+    # Before the long work.
+    Outputs(options.force, offers_force=False).reserve(output, WORKBOOK + CSV, sealed=False)
     reports = [output.with_suffix(suffix) for suffix in (output.suffix, *WORKBOOK, *CSV)]
-    marking = Marking(options.files, options.keys, skip=[*reports, feedback_folder(output)])
+    marking = Marking(options.files, options.keys, skip=[*reports, *map(feedback_folder, reports)])
     save = marking.to_csv if output.suffix.lower() in CSV else marking.to_excel
     saved = save(output, force=options.force)
     asides = [*saved.notes, *marking.left_out(saved.missing)]
