@@ -114,7 +114,7 @@ def test_a_key_that_was_swapped_is_read_and_not_taken_from_the_class_list():
 
 
 def test_a_format_1_folder_is_added_to():
-    shutil.copytree(STORED / "class", "week")
+    shutil.copytree(STORED.parent / "classes" / "1", "week")
     before, options = workbooks(), {"text": "b a c a", "vector_size": 2, "self_check": True}
     for change, message in (({"seed": 1}, "starting weights differ"), ({"self_check": False}, "--self-check was on")):
         with pytest.raises(InputError, match=message):
