@@ -285,3 +285,12 @@ def test_the_csv_has_the_form_of_the_rosters_system(run, roster, wanted):
     for _ in range(2):
         run("grades.csv", second)
         assert Path("grades.csv").read_bytes().decode() == wanted.replace(" / ", "\r\n") + "\r\n"
+
+
+def test_a_canvas_row_goes_by_its_id_when_the_name_is_respelt(run):
+    Path("class.csv").write_text('Student,ID,SIS User ID,SIS Login ID,Section\n"Oak, Di",5,42,doak,A')
+    (di,) = exercise(CAT, "week", roster="class.csv")
+    run("grades.csv", hand_in(di, solve(di, slip("h"))))
+    Path("grades.csv").write_text(Path("grades.csv").read_text().replace("Oak, Di", "Oak-Elm, Di"))
+    run("grades.csv", hand_in(di, solve(di)))
+    assert [(row[1], row[-1]) for row in csv_rows()[2:]] == [("5", "68")]

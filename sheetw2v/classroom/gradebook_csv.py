@@ -37,7 +37,10 @@ def _form(keys: Keys) -> _Form:
     exercise = folder.parent.name if folder.name == KEYS else folder.name
     ids = [title for title in titles if is_id(title)]
     if is_canvas(titles):
-        return _Form("Canvas", [*titles, exercise], exercise, titles[: titles.index(ids[0]) + 1])
+        # A name may be respelt, so it counts only where the ids do not tell everyone apart.
+        values = {_comparable(key.student.columns.get(ids[0], "")) for key in keys.all} - {""}
+        identifying = ids[:1] if len(values) == len(keys.all) else titles[: titles.index(ids[0]) + 1]
+        return _Form("Canvas", [*titles, exercise], exercise, identifying)
     if is_brightspace(titles) and (ids := [title for title in ids if plain(title) in ("orgdefinedid", "username")]):
         score = f"{exercise} Points Grade"
         return _Form("Brightspace", [*ids, score, _END_OF_LINE], score, ids)
@@ -45,6 +48,10 @@ def _form(keys: Keys) -> _Form:
     tracing = [RECORD, _REMARKS, _FILE] if any(key.is_shared for key in keys.all) else []
     headers = [*titles, _STUDENT, "Score", _OUT_OF, _PERCENT, *tracing]
     return _Form("", list(dict.fromkeys(headers)), "Score", [_STUDENT])
+
+
+def _comparable(cell: str) -> str:
+    return normal(cell).lstrip("'#0")
 
 
 def _as_text(cell: str) -> str:
@@ -94,7 +101,7 @@ class CsvBook:
         return True
 
     def _identity(self, row: Row) -> tuple[str, ...]:
-        return tuple(normal(row.get(_as_text(title), "")).lstrip("'#0") for title in self._form.identifying)
+        return tuple(_comparable(row.get(_as_text(title), "")) for title in self._form.identifying)
 
     def _about(self, student: str) -> Row:
         key = self._keys.named(student)
