@@ -54,6 +54,33 @@ def test_one_leaves_and_a_namesake_joins(first, second, newcomer):
 
 
 @pytest.mark.parametrize(
+    "second",
+    [
+        "Name,ID,Email / Di Oak-Elm,01,new@x / Ed,02,e@x",
+        'Student,ID,Section / "Oak, Di",1,A / Ed,02,A',
+        "Name,Student number / Dee Oak,01 / Ed,02",
+    ],
+)
+def test_an_id_under_another_name_is_the_same_student(second):
+    first, _ = issue("Name,ID,Email / Di Oak,01,d@x / Ed,02,e@x")
+    before = workbooks()
+    for _ in range(2):
+        handouts, notes = issue(second)
+        assert handouts == first and workbooks() == before and len(notes) == 1 and "the id of Di Oak" in notes[0]
+    marking = mark(first[0], "week")
+    assert marking.results[0]["student"] == "Di Oak" and marking.missing == ["Ed"]
+
+
+def test_an_id_that_passes_to_somebody_else_does_not_take_the_key_along():
+    issue("Name,ID,Login / Di,1,d / Ed,2,e")
+    before = snapshot("week")
+    with pytest.raises(InputError, match="gives Al the id that Ed had"):
+        issue("Name,ID / Di,1 / Al,2 / Ed,3")
+    assert snapshot("week") == before
+    assert issue("Name,ID,Login / Di,1,d / Eve,3,e")[1] == ["Ed has left the roster, and keeps their key"]
+
+
+@pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"seed": 1}, "starting weights differ"),

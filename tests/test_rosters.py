@@ -45,6 +45,10 @@ def names(path, **options):
         ("Name,ID / Di,1 / Di,2 / Ed, / Ed,n/a", ["Di (1)", "Di (2)", "Ed", "Ed (2)"]),
         ("Name,ID / Di,2 / Di,", ["Di (2)", "Di (2) (2)"]),
         ("Name,ID,Email / Di,-,a@x / Di,-,b@x", ["Di (a@x)", "Di (b@x)"]),
+        ('Name,ID,Email / "Oak",Di,1 / Ed Elm,Eelm,e@x / Flo,flo,f@x', ["Oak", "Ed Elm", "Flo"]),
+        ("Name, Group / Di Oak, Red", ["Di Oak"]),
+        ("Name,ID, / Di Oak,1,late", ["Di Oak"]),
+        ("Name,Matric number / Di,07 / Di,08", ["Di (07)", "Di (08)"]),
         ("Name,ID / Points,7 / Test Student,8", ["Points", "Test Student"]),
     ],
 )
@@ -62,6 +66,7 @@ def test_a_roster_gives_its_students(text, wanted):
         ("LastName,FirstName,ID,Section /   Points Possible,,, / Oak,Di,4,A / Student,Test,5,A", ["2", "4"]),
         ('Student,ID,Section,Quiz / ,,,Muted / Di Oak,4,A, / "Student, Test",5,A,', ["2", "4"]),
         ("Di Oak / ---", ["2"]),
+        ('Name,ID,Note / Di Oak,1,"late, / see me"', ["3"]),
     ],
 )
 def test_a_row_that_is_no_student_is_named(text, skipped):
@@ -83,6 +88,15 @@ def test_a_row_that_is_no_student_is_named(text, skipped):
         ('Name,ID / Di,1 / "Ed,2', "row 3 opens a quote"),
         ('Name,ID / "Di,1 / Ed",2', "row 2 opens a quote"),
         ('Name,Note / Di,"late / Ed,', "row 2 opens a quote"),
+        ('Name,ID,Note / Di,1," / Ed,2," / Flo,3,', "row 2 opens a quote"),
+        ('Name,ID,Note / Di,1,"late / Ed,2,x / Flo,3,5" / Gus,4,y', "row 2 opens a quote"),
+        ('Name;ID;Note / Di;"1;x / Ed;2";y', "row 2 opens a quote"),
+        ('Name,ID,"Note / Di,1,x" / Ed,2,y', "row 1 opens a quote"),
+        ("Name,ID, / Oak, Di,1", "row 2, 'Oak, Di' may be one name"),
+        ("Name,ID,Email / Oak, Di,1", "'Oak, Di' may be one name"),
+        ("Name,ID,Email / Oak,Di,1", "'Oak,Di' may be one name"),
+        ("ID,Name,Group / 1,van Oak, Di Jo", "'van Oak, Di Jo' may be one name"),
+        ("Di Oak / Ed Elm / Student / Flo Fir", "row 3 .Student. looks like a header"),
         ('Di / "Ed / Flo', "row 2 opens a quote"),
         ("Name,ID / Di,3.10009E+11 / Di,3.10009E+11", "rounded away"),
         ("Name,ID / Oak, Di,1 / Oak, Di,2", "row 2 has more cells than there are headers"),
@@ -105,6 +119,21 @@ def test_name_column_settles_it(command, refusal, corpus):
     assert "add --roster" in refusal("exercise", corpus, "--name-column", "Who")
     command("exercise", corpus, "--roster", path, "--name-column", "Sippe", "-o", "week")
     assert Path("week/handouts/Oak.xlsx").exists()
+
+
+def test_name_column_settles_a_header_below_a_title():
+    assert names(roster("Week 3 / Student / Di"), name_column="Student") == ["Di"]
+
+
+@pytest.mark.parametrize("title", ["Matric number", "Student ID Number", "Candidate no.", "UID", "Student code"])
+def test_an_id_is_kept_under_its_usual_headers(title):
+    (student,), notes = read_roster(roster(f"Name,{title},Group ID,Paid / Di,007,3,yes"))
+    assert student.ids == {title: "007"} and not notes
+
+
+def test_a_column_that_looks_like_ids_is_not_dropped_in_silence():
+    (note,) = read_roster(roster("Name,Kennung,Year,Quiz / Di,s10041,2026,7 / Ed,s10042,2026,9")).notes
+    assert "'Kennung' is not kept" in note
 
 
 def test_every_tab_is_read_or_named():

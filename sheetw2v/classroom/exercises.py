@@ -86,7 +86,7 @@ def exercise(
         theme: A TOML file that overrides colours, fonts and number formats.
         force: Make every file again, even where a key changes.
         inputs: Files that must never be replaced.
-        notify: Is told of each row of the roster that was skipped, and of each student who has left it.
+        notify: Is told of each row of the roster that was skipped, and of each student who left or was renamed.
 
     The other keywords are those of `train`. Unless `weights` are given, `vector_size` is by default 3, `learning_rate`
     0.01, `weight_range` 1 and `decimals` 1.
@@ -120,6 +120,11 @@ def exercise(
     issue = Issue(_lay_out(run, step, request, load_theme(theme), paper), Path(folder), students or name, force)
     written = issue.save(Outputs(force, [*inputs, *run.inputs, roster, theme]))
     notes += [f"{key.student.name} has left the roster, and keeps their key" for key in issue.leavers]
+    notes += [
+        f"{seat.new_name} has the id of {seat.student.name}, and keeps that name's files"
+        for seat in issue.seats
+        if seat.new_name
+    ]
     for note in notes:
         notify(note)
     return Handouts(map(issue.handout_path, issue.seats), written)

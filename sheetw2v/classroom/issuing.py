@@ -56,7 +56,7 @@ class Issue:
         if isinstance(students, str):
             self.seats = [shared_seat(students, self._keys)]
         else:
-            self.seats = enrol(students, self._keys, self._drew)
+            self.seats = enrol(students, self._keys, self._drew, force)
         seated = {seat.key for seat in self.seats}
         self._others = [key for key in self._keys if key not in seated]
         self.leavers = [key for key in self._others if self._has_roster and not key.is_shared]

@@ -16,6 +16,7 @@ from sheetw2v.errors import InputError
 _LABELS = {"points possible", "points", "date", "class average", "average", "total"}  # in a row that has no id
 _CANVAS_TEST_STUDENT = {"student, test", "test student"}
 _NO_ID = re.compile(r"\W*|#?n/?a|none|null", re.IGNORECASE)
+_LIKE_AN_ID = re.compile(r"[a-z]*\d{4,}[a-z]*|\S+@\S+", re.IGNORECASE)
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _ERROR_VALUE = re.compile(r"#(N/A|NV|[^\W\d_]+(/0)?[!?])|Err:\d+|=\?")
 
@@ -64,7 +65,11 @@ def read_roster(path: PathLike, encoding: str = "utf-8", name_column: str | None
     for tab in tabs:
         if tab.header:
             _refuse_two_name_columns(tab.header, path, name_column)
+            _refuse_header_among_names(tab, tab.header, path, name_column)
             entries += _entries(tab, tab.header, path, notes)
+            notes += [_skipped(tab.place(row), line, "it is inside a quoted cell") for row, line in tab.quoted_rows]
+            if not tab.header.ids:
+                notes += _unknown_ids(tab, tab.header)
         elif has_header:
             notes.append(f"Skipped tab {tab.name!r} of the roster ({counted(len(tab.rows), 'row')}): no name column")
         else:
@@ -82,6 +87,28 @@ def _refuse_two_name_columns(header: Header, path: PathLike, name_column: str | 
                 f"{path} has two columns headed {header.titles[column]!r}; "
                 "rename one, or take the first with --name-column"
             )
+
+
+def _refuse_header_among_names(tab: Tab, header: Header, path: PathLike, name_column: str | None) -> None:
+    """In a single column, nothing tells a title from a student."""
+    if name_column is None and len(titles := filled(header.titles)) == 1 and tab.header_row > min(tab.rows):
+        raise InputError(
+            f"{path}: {tab.place(tab.header_row)} ({titles[0]}) looks like a header, but the rows above it may be "
+            f'students; delete it, or skip them with --name-column "{titles[0]}"'
+        )
+
+
+def _skipped(place: str, text: str, reason: str) -> str:
+    return f"Skipped {place} of the roster ({text[:60]}): {reason}"
+
+
+def _unknown_ids(tab: Tab, header: Header) -> Iterator[str]:
+    body = [cells for number, cells in tab.rows.items() if number > tab.header_row]
+    for column, title in enumerate(header.titles):
+        if column not in header.remembered:
+            values = [cells[column] for cells in body if any(cells[column : column + 1])]
+            if values and len(set(values)) == len(values) and all(map(_LIKE_AN_ID.fullmatch, values)):
+                yield f"The roster's column {title!r} is not kept; if it holds ids, head it 'Student code'"
 
 
 def _plain_list(tab: Tab, path: PathLike, name_column: str | None, notes: list[str]) -> Iterator[_Entry]:
@@ -108,7 +135,7 @@ def _entries(tab: Tab, header: Header, path: PathLike, notes: list[str]) -> Iter
         name, place = header.name_in(cells), tab.place(number)
         ids = {column: cells[column].removesuffix(".0") for column in id_columns if not _NO_ID.fullmatch(cells[column])}
         if reason := _why_no_student(tab, header, number, cells, bool(ids)):
-            notes.append(f"Skipped {place} of the roster ({', '.join(filled(cells))[:60]}): {reason}")
+            notes.append(_skipped(place, ", ".join(filled(cells)), reason))
             continue
         _refuse_damage(name, [cells[column] for column in (*header.names, *ids)], f"{path}: {place}")
         seeding_id = next((ids[column] for column in seeding_columns if column in ids), "")
@@ -161,7 +188,7 @@ def _listed_once(entries: list[_Entry], path: PathLike, notes: list[str]) -> lis
                 f"{path}: {first.place} and {entry.place} may be one {entry.name} or two; "
                 "give each an id of their own, or delete one"
             )
-        notes.append(f"Skipped {entry.place} of the roster ({entry.name}): it repeats {first.place}")
+        notes.append(_skipped(entry.place, entry.name, f"it repeats {first.place}"))
     return kept
 
 

@@ -28,6 +28,7 @@ _PADDED_FORMAT = re.compile(rb'formatCode="00+"')
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\x1f"
 _SEVERAL_COLUMNS = re.compile(r"[\t;|]|,.*[,@\d]|[@\d].*,")  # only "Lee, Ann" is a name with a separator in it
+_WORDS = re.compile(r"[^\W\d_]{2}[^\d@/]*")
 _MOST_ROWS = 10 * limits.STUDENTS  # a student may be listed once for each section
 
 
@@ -36,6 +37,7 @@ class Tab(NamedTuple):
     rows: Rows
     header_row: int  # 0 for none
     header: Header | None
+    quoted_rows: tuple[tuple[int, str], ...] = ()  # the number and text of each line that continues a quoted cell
 
     def place(self, number: int) -> str:
         return f"row {number} of tab {self.name!r}" if self.name else f"row {number}"
@@ -129,7 +131,7 @@ def _text_tab(text: str, path: PathLike, name_column: str | None) -> Tab:
     if delimiter == _NO_DELIMITER:
         return _list_of_names(tab, records, path)
     _refuse_shifted_cells(tab, records, delimiter, path)
-    return tab
+    return tab._replace(quoted_rows=tuple(_quoted_rows(tab, records, delimiter, path)))
 
 
 class _Record(NamedTuple):
@@ -181,17 +183,48 @@ def _refuse_shifted_cells(tab: Tab, records: list[_Record], delimiter: str, path
     assert tab.header
     width = len(tab.header.titles)
     body = [record for record in records if record.number > tab.header_row]
+    (header_line,) = ("".join(record.lines) for record in records if record.number == tab.header_row)
     all_end_in_a_delimiter = all(len(record.cells) != width for record in body)
     for record in body:
-        names = [record.cells[column] for column in tab.header.names if column < len(record.cells)]
-        if any("\n" in name and delimiter in name for name in names):
-            raise _open_quote(record, path)
         surplus = tab.rows[record.number][width - 1 :]
         if len(surplus) > 1 and any(surplus[1:] if all_end_in_a_delimiter else surplus):
             raise InputError(
                 f"{path}: row {record.number} has more cells than there are headers; "
                 f"put quotes around a name with {delimiter!r} in it, or add the missing header"
             )
+        if delimiter == "," and (name := _split_name(tab.header, header_line, record)):
+            raise InputError(
+                f"{path}: in row {record.number}, {name!r} may be one name or two cells; put quotes around the name"
+            )
+
+
+def _split_name(header: Header, header_line: str, record: _Record) -> str:
+    """An unquoted "Lee, Ann" leaves no cell over where the row is short, or the last header is empty."""
+    column, line = header.names[0], "".join(record.lines)
+    name, after, *rest = [*record.cells[column:], "", ""]
+    if len(header.names) > 1 or not name or f'"{name}"' in line or not _WORDS.fullmatch(after):
+        return ""
+    if f"{name}, {after}" in line and ", " not in header_line and line.count(", ") == 1:
+        return f"{name}, {after}"
+    is_in_place_of_an_id = column + 1 in header.ids and after.istitle() and re.search(r"[\d@]", rest[0])
+    return f"{name},{after}" if is_in_place_of_an_id and len(name.split()) == 1 else ""
+
+
+def _quoted_rows(tab: Tab, records: list[_Record], delimiter: str, path: PathLike) -> Iterator[tuple[int, str]]:
+    """Two stray quotes make one cell of the rows between them, in whichever column they stand."""
+    assert tab.header
+    for record in records:
+        broken = {column: cell for column, cell in enumerate(record.cells) if re.search("[\r\n]", cell)}
+        for column, cell in broken.items():
+            enough_for_a_row = 1 if column in tab.header.names else len(filled(tab.header.titles)) - 1
+            if cell.count(delimiter) >= enough_for_a_row:
+                raise InputError(
+                    f'{path}: row {record.number} opens a quote (") that takes in the next row; '
+                    "delete the quote, or put the cell on one line"
+                )
+        if broken.keys() - tab.header.names:
+            lines = enumerate(map(_tidy, record.lines[1:]), record.number + 1)
+            yield from ((number, line) for number, line in lines if line)
 
 
 def _list_of_names(tab: Tab, records: list[_Record], path: PathLike) -> Tab:

@@ -24,6 +24,10 @@ _IDS = (
     *("numérodidentification", "nomdutilisateur", "adressedecourriel", "courriel"),
     *("númerodeid", "nombredeusuario", "direccióndecorreo", "correoelectrónico"),
 )
+_OTHER_IDS = re.compile(
+    r"(student|candidate|learner|participant|user|matric(ulation)?|matrikel|reg(istration)?|enroll?ment|roll|exam"
+    r"|university|campus)(id|(id)?(number|num|no|nr|code)|login|username|email(address)?)|[su]id|idno|matric"
+)
 _FOR_IMPORT = ("section", "rootaccount", "endoflineindicator")  # Canvas and Brightspace want these back
 
 
@@ -36,7 +40,9 @@ class Header(NamedTuple):
     @property
     def ids(self) -> list[int]:
         """The preferred first."""
-        return [column for column in _columns(self.titles, _IDS) if column not in self.names]
+        plains = list(map(plain, self.titles))
+        columns = [plains.index(title) for title in sorted(dict.fromkeys(filter(is_id, plains)), key=preference)]
+        return [column for column in columns if column not in self.names]
 
     @property
     def remembered(self) -> list[int]:
@@ -59,7 +65,12 @@ def plain(title: str) -> str:
 
 
 def is_id(title: str) -> bool:
-    return plain(title) in _IDS
+    return plain(title) in _IDS or bool(_OTHER_IDS.fullmatch(plain(title)))
+
+
+def preference(title: str) -> int:
+    """Of an id's header; the lowest is preferred."""
+    return _IDS.index(plain(title)) if plain(title) in _IDS else len(_IDS)
 
 
 def is_canvas(titles: list[str]) -> bool:
