@@ -1,5 +1,6 @@
 """The rules of docs/marking.md one by one, and then whole simulated classes."""
 
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -25,6 +26,9 @@ from support import ROOT, SENTENCE, VARIANTS, cells, corpora, every_variant
 
 from sheetw2v import exercise, mark
 from sheetw2v.classroom import rules
+from sheetw2v.classroom.copying import Classmates
+from sheetw2v.classroom.keys import Keys
+from sheetw2v.classroom.scoring import judge
 
 _folders = (f"week{number}" for number in count())
 
@@ -93,6 +97,23 @@ def test_rule_old_weights_again():
     assert stages["W1_new"] == stages["W2_new"] == 0 and stages["dW2"] == 15
 
 
+def test_old_weights_earn_nothing_where_rounding_and_cutting_off_would_each_change_some():
+    key = drawn_class(1, ask="W1_new")[0]
+    right = key.task.solve(key.weights)
+    cells, old = key.task.cells["W1_new"], right["W1"]
+
+    def earned(*away_from_zero):
+        update = np.zeros_like(old)
+        update[cells] = np.sign(old[cells]) * away_from_zero
+        values = right | {"W1_new": old + update, "dW1": -update / right["learning_rate"]}
+        # Other stages would show that the work is to three decimals.
+        task = replace(key.task, asked=["loss", "W1_new"])
+        return judge(task, values, {"loss": right["loss"].round(3), "W1_new": old}).attempts["W1_new"].credit.sum()
+
+    assert earned(0.0004, -0.0003, 0.0002) == earned(0.0008, 0.0003, 0.0002) == 3
+    assert earned(0.0008, -0.0003, 0.0002) == 0
+
+
 def test_rule_a_classmates_answers():
     di, ed = make_class(["Di", "Ed"])
     from_y_pred_on = {cell: value for cell, value in solve(ed).items() if cell not in cells_of(ed, "h", "u")}
@@ -123,6 +144,83 @@ def test_a_chance_match_of_a_few_cells_accuses_nobody():
     assert lost(result) == 6 and not result["remarks"]
     scattered = [cells_of(di, stage)[0] for stage in ("u", "y_pred", "EI", "dW2", "W2_new")]
     assert not marked(di, solve(di) | {cell: solve(ed)[cell] for cell in scattered})["remarks"]
+
+
+def drawn_class(size, **options):
+    """Keys without their files."""
+    exercise(CAT, folder := next(_folders), **options)
+    (key,), rng = Keys(folder).all, np.random.default_rng(0)
+    return [replace(key, weights=drawn_like(key.weights, rng)) for _ in range(size)]
+
+
+def drawn_like(weights, rng):
+    return rng.integers(1, 10, weights.size) * rng.choice([-1, 1], weights.size) / 10
+
+
+def sources(classmates, key, answers, decimals=4):
+    right = key.task.solve(key.weights)
+    typed = {name: answers.get(name, right[name] * np.nan).round(decimals) for name in key.task.asked}
+    return [copy.source for copy in classmates.copies_in(judge(key.task, right, typed))]
+
+
+@every_variant
+def test_a_copier_who_stops_early_is_found_in_a_class_of_300(variant):
+    keys = drawn_class(300, **variant)
+    classmates = Classmates(keys)
+    for copier, source in zip(keys[:10], keys[-10:], strict=True):
+        theirs = source.task.solve(source.weights)
+        assert sources(classmates, copier, {name: theirs[name] for name in ("h", "u")}) == [source]
+
+
+@pytest.mark.parametrize("options", [{"ask": "h,u"}, {"ask": "y_pred,EI"}, {"ask": "dW2"}])
+def test_nobody_is_accused_in_a_class_of_300_who_all_err(options):
+    """The hierarchical softmax has fewest numbers. Wrong weights give answers just like those of some other key."""
+    keys, rng = drawn_class(300, objective="hierarchical", **options), np.random.default_rng(1)
+    classmates = Classmates(keys)
+    for number, key in enumerate(keys):
+        weights = -key.weights if number % 5 == 0 else drawn_like(key.weights, rng)
+        assert not sources(classmates, key, key.task.solve(weights), decimals=3 + number % 2)
+
+
+def test_one_coincidence_counts_once_however_many_stages_it_reaches():
+    """Di misreads four weights of W2, just as Ed's happen to be. Or she has two zeros in h where he has."""
+    di, ed, *others = drawn_class(50, model="cbow", objective="hierarchical")
+    task, values = di.task, di.task.solve(di.weights)
+
+    def with_weights(W1, W2):
+        return np.concatenate([W1.ravel(), W2.ravel()])
+
+    eds, misread = task.solve(ed.weights), values["W2"].copy()
+    misread[:2] *= -1
+    eds["W2"][:2] = misread[:2]
+    twin = replace(ed, weights=with_weights(eds["W1"], eds["W2"]))
+    assert not sources(Classmates([di, twin, *others]), di, task.solve(with_weights(values["W1"], misread)))
+    twin = replace(ed, weights=with_weights(eds["W1"] * [0, 0, 1], values["W2"][::-1]))
+    zeros = task.solve(with_weights(values["W1"] * [0, 0, 1], values["W2"]))
+    assert not sources(Classmates([di, twin]), di, zeros)
+
+
+def test_a_larger_class_takes_more_evidence():
+    keys = drawn_class(300, vector_size=5)
+    only_h = {"h": keys[1].task.solve(keys[1].weights)["h"]}  # fits one key in 18 ** 5, or 1.9 million
+    assert sources(Classmates(keys[:5]), keys[0], only_h) == [keys[1]]
+    assert not sources(Classmates(keys), keys[0], only_h)
+
+
+def test_a_copied_h_and_u_earn_no_follow_through():
+    di, ed = make_class(["Di", "Ed"], objective="hierarchical")
+
+    def with_eds(stage, value, done):
+        return np.array([[solve(ed)[cell]] for cell in cells_of(ed, stage)]) if stage in ("h", "u") else value
+
+    result = marked(di, solve(di, with_eds))
+    assert result["percent"] < 10 and "the key of Ed" in result["remarks"][0]
+
+
+def test_the_remark_counts_every_copied_answer():
+    di, ed = make_class(["Di", "Ed"])
+    result = marked(di, solve(ed))
+    assert lost(result) > 60 and result["remarks"][0].startswith(f"{lost(result)} answers match the key of Ed")
 
 
 def test_equal_answers_on_shared_weights_are_no_sign_of_copying(book):

@@ -1,26 +1,28 @@
 """Finds answers that were worked out from a classmate's weights."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from sheetw2v.base.arrays import Array
+from sheetw2v.classroom.chance import SAMPLE, UPDATE_REACH, Chance
 from sheetw2v.classroom.keys import Key
-from sheetw2v.classroom.rounding import DECIMALS, MOST_DRIFT
-from sheetw2v.classroom.rules import Attempt
+from sheetw2v.classroom.rounding import MOST_DRIFT
+from sheetw2v.classroom.rules import Attempt, follows, right
 from sheetw2v.classroom.scoring import Judged, judge
 
-LEAST_DIGITS = 10  # that must agree; fewer do so by chance in a large class
-_FEWEST_CELLS = 4  # no cell counts for more than three digits
+ODDS = 100_000  # against a sheet's fitting any classmate's key so well by chance
+_FEWEST_CELLS = 3  # fewer never reach those odds
 _SUSPECTS = 3  # the nearest keys, which get a full look
-_UPDATE_REACH = 0.04  # a classmate's updated weights stay this near their key's, whatever slips they made
 
 
 class Copy(NamedTuple):
     source: Key
-    cells: dict[str, Array]  # by stage
+    cells: dict[str, Array]  # by stage; wrong by the student's own key, and right by the source's
+    alike: dict[str, Array]  # those, and the source's numbers that follow from them
 
 
 class Classmates:
@@ -29,29 +31,40 @@ class Classmates:
     def __init__(self, keys: Sequence[Key]) -> None:
         self._keys, self._task = keys, keys[0].task
 
+    def _solved(self, weights: Sequence[Array]) -> dict[str, Array]:
+        """For each asked stage, a row for each set of weights with its asked cells."""
+        cells = {name: self._task.cells[name] for name in self._task.asked}
+        answers = {name: np.empty((len(weights), mask.sum()), np.float32) for name, mask in cells.items()}
+        for row, own in enumerate(weights):
+            values = self._task.solve(own)
+            for name, mask in cells.items():
+                answers[name][row] = values[name][mask]
+        return answers
+
     @cached_property
     def _answers(self) -> dict[str, Array]:
-        """For each asked stage, a row for each key with its asked cells."""
-        cells = {name: self._task.cells[name] for name in self._task.asked}
-        answers = {name: np.empty((len(self._keys), mask.sum()), np.float32) for name, mask in cells.items()}
-        for row, key in enumerate(self._keys):
-            right = self._task.solve(key.weights)
-            for name, mask in cells.items():
-                answers[name][row] = right[name][mask]
-        return answers
+        return self._solved([key.weights for key in self._keys])
+
+    @cached_property
+    def _chance(self) -> Chance:
+        """A small class is topped up with keys drawn from its own weights."""
+        pool, rng = np.array([key.weights for key in self._keys[:SAMPLE]]), np.random.default_rng(0)
+        drawn = self._solved([rng.choice(pool.ravel(), pool.shape[1]) for _ in range(SAMPLE - len(pool))])
+        sample = {name: np.vstack([answers[:SAMPLE], drawn[name]]) for name, answers in self._answers.items()}
+        return Chance(self._task, sample, pool)
 
     def copies_in(self, work: Judged) -> list[Copy]:
         """A copied answer is wrong by the student's own key, and earns its mark by a classmate's."""
         wrong = {name: attempt.filled & ~attempt.credit for name, attempt in work.attempts.items()}
-        if sum(mask.sum() for mask in wrong.values()) < _FEWEST_CELLS:
+        if len(self._keys) == 1 or sum(mask.sum() for mask in wrong.values()) < _FEWEST_CELLS:
             return []
         typed = {name: attempt.typed for name, attempt in work.attempts.items()}
         copies = []
         for key in self._suspects(work, wrong):
             as_theirs = judge(self._task, self._task.solve(key.weights), typed).attempts
             cells = {name: wrong[name] & as_theirs[name].credit for name in wrong}
-            if sum(_digits(work.attempts[name], cells[name], work.decimals) for name in cells) >= LEAST_DIGITS:
-                copies.append(Copy(key, cells))
+            if self._is_beyond_chance(work.attempts, _evidence(work.attempts, as_theirs, cells)):
+                copies.append(Copy(key, cells, {name: cells[name] | _is_alike(as_theirs[name]) for name in cells}))
                 wrong = {name: wrong[name] & ~cells[name] for name in wrong}
         return copies
 
@@ -60,24 +73,29 @@ class Classmates:
         for name, attempt in work.attempts.items():
             if wrong[name].any():
                 theirs = self._answers[name][:, wrong[name][attempt.cells]]
-                reach = _UPDATE_REACH if attempt.is_update else MOST_DRIFT
+                reach = UPDATE_REACH if attempt.is_update else MOST_DRIFT
                 matches = (np.abs(theirs - attempt.typed[wrong[name]]) < reach).sum(axis=1)
-                near += np.where(_is_most_of(attempt, matches), matches, 0)
+                near += np.where(2 * matches > wrong[name].sum(), matches, 0)
         nearest = np.argsort(-near, kind="stable")[:_SUSPECTS]
         return [self._keys[row] for row in nearest if near[row] >= _FEWEST_CELLS]
 
-
-def _is_most_of(attempt: Attempt, count: Array) -> Array:
-    most: Array = 2 * count > attempt.filled.sum()
-    return most
+    def _is_beyond_chance(self, attempts: Mapping[str, Attempt], evidence: Mapping[str, Array]) -> bool:
+        return bool(evidence) and self._chance.digits(attempts, evidence) >= math.log10(ODDS * (len(self._keys) - 1))
 
 
-def _digits(attempt: Attempt, cells: Array, decimals: int) -> int:
-    """How many digits agree, in a stage where most cells do. A number that recurs counts once."""
-    if not _is_most_of(attempt, cells.sum()):
-        return 0
-    if attempt.is_update:  # only the weight's first digit tells students apart
-        return int(cells.sum())
-    numbers = {f"{abs(number):.{DECIMALS}f}" for number in attempt.typed[cells].tolist()}
-    # The last digit lies within the tolerance, and so tells nothing.
-    return sum(min(3, len(number[: decimals - DECIMALS - 1].replace(".", "").strip("0"))) for number in numbers)
+def _evidence(
+    as_own: Mapping[str, Attempt], as_theirs: Mapping[str, Attempt], cells: Mapping[str, Array]
+) -> dict[str, Array]:
+    """The stages where most answers fit the classmate's key, without those that merely follow from earlier ones."""
+    evidence = {}
+    for name, theirs in as_theirs.items():
+        only_theirs = cells[name] & (right(theirs) | follows(theirs)) & ~as_own[name].earning
+        in_both = theirs.filled & right(theirs) & right(as_own[name])
+        if only_theirs.any() and 2 * (only_theirs | in_both).sum() > theirs.filled.sum():
+            evidence[name] = only_theirs | in_both
+    return evidence
+
+
+def _is_alike(as_theirs: Attempt) -> Array:
+    alike: Array = as_theirs.credit & (np.abs(as_theirs.typed - as_theirs.in_key) < MOST_DRIFT)
+    return alike

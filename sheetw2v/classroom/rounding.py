@@ -29,6 +29,13 @@ def cut_off(values: Array, decimals: int) -> Array:
     return cut
 
 
+def is_shortened_alike(typed: Array, values: Array, decimals: int) -> bool:
+    """Whether these are the values all rounded, or all cut off."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_cut_off = Known.within(cut_off(values, decimals)).allows(typed).all()
+    return bool(is_cut_off or Known.within(values, unit(decimals) / 2).allows(typed).all())
+
+
 def stands_for(typed: Array, units: Array | float) -> Known:
     """The numbers that give these when rounded or cut off: half a unit towards zero, and a whole one away from it."""
     return Known(typed + np.sign(typed) * units / 4, np.where(typed == 0, 1, 0.75) * units)

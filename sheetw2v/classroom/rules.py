@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from sheetw2v.base.arrays import Array
-from sheetw2v.classroom.rounding import agrees
+from sheetw2v.classroom.rounding import agrees, is_shortened_alike
 from sheetw2v.compare.recompute import Known
 
 
@@ -20,6 +20,7 @@ class Attempt:
     cells: Array  # those that are asked for
     typed: Array  # NaN where there is no number
     meant: Known  # what each could be a rounding of
+    decimals: int  # to which most of the stage was done
     idle: Array  # a zero, or in an update the old weight
     is_update: bool
     in_key: Array
@@ -88,8 +89,12 @@ def has_one_number(attempt: Attempt) -> bool:
 
 def old_weights_again(attempt: Attempt) -> Array:
     """An update in which no weight changes, unless at the student's precision none should."""
-    is_copy = attempt.is_update and attempt.idle[attempt.filled].all()
-    return np.full(attempt.cells.shape, is_copy and not attempt.earning[attempt.cells].all())
+    cells = attempt.cells
+    if not (attempt.is_update and attempt.idle[attempt.filled].all()):
+        return np.zeros_like(cells)
+    updates = [attempt.in_key, *(route.values for route in attempt.from_own_cells)]
+    none_should = any(is_shortened_alike(attempt.typed[cells], update[cells], attempt.decimals) for update in updates)
+    return np.full(cells.shape, not none_should)
 
 
 def a_classmates_answers(attempt: Attempt) -> Array:

@@ -138,6 +138,7 @@ class _Judge:
             cells=self._task.cells[stage.name],
             typed=typed,
             meant=stands_for(typed, units),
+            decimals=decimals,
             idle=idle,
             is_update=stage.operation is DESCEND,
             in_key=self._right[stage.name],

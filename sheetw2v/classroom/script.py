@@ -132,7 +132,7 @@ def mark_sheet(sheet: Sheet, key: Key, student: str, classmates: Classmates) -> 
             for block, givens in changed.items()
             for cell in np.argwhere(~np.isnan(givens))
         ],
-        remarks=[*map(_copy_remark, copies), *filter(None, [rounding_remark])],
+        remarks=[*(_copy_remark(copy, work) for copy in copies), *filter(None, [rounding_remark])],
     )
     return Script(result, sheet, work, changed, note)
 
@@ -145,8 +145,8 @@ def _answers(sheet: Sheet, task: Task, name: str) -> Array:
     return found.values
 
 
-def _copy_remark(copy: Copy) -> str:
-    count = sum(int(cells.sum()) for cells in copy.cells.values())
+def _copy_remark(copy: Copy, work: Judged) -> str:
+    count = sum(int((cells & ~work.attempts[name].credit).sum()) for name, cells in copy.alike.items())
     return f"{counted(count, 'answer')} match the key of {copy.source.student.name} and not their own"
 
 
