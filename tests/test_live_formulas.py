@@ -69,7 +69,7 @@ def test_both_engines_really_recalculate(office, book, tmp_path):
             for at in (("Step 1", "O75"), ("Embeddings", under(book, "Length", down=4, sheet=2))):
                 data = data.replace(f"<v>{stored[at]!r}</v>".encode(), b"<v>99</v>")
             target.writestr(name, data)
-    assert list(cells(wrong).values()).count(99) == 2
+    assert list(cells(wrong).values()).count(99) == 3  # the sheet repeats that score
     numbers = {at: value for at, value in stored.items() if not isinstance(value, str)}
     for result in map(cells, (recalculated(wrong), *office.convert([wrong]))):
         assert {at: result[at] for at in numbers} == pytest.approx(numbers, abs=1e-9)

@@ -178,3 +178,8 @@ def test_weights_depend_on_the_student_and_not_on_the_class_or_the_export():
     one = read_roster(roster("Name,ID / Di Oak,07")).students[0]
     other = read_roster(workbook(A=[["First name", "SURNAME", "ID number"], ["Di", "Oak", 7]])).students[0]
     assert one.identity == other.identity
+
+
+def test_a_header_repeated_in_another_order_stops_the_run(refusal, corpus):
+    Path("class.csv").write_text("Name,ID\nAnn,1\nID,Name\n2,Bob")
+    assert "row 3 repeats the header in another order" in refusal("exercise", corpus, "--roster", "class.csv")

@@ -56,7 +56,8 @@ def record_on(sheet: Sheet) -> KeyRecord | None:
         return KeyRecord(_student(fields["student"]), marks, bool(fields["is_practice"]))
     except _GARBLED:
         raise InputError(
-            f"{sheet.path}: the text beside {RECORD_CAPTION!r} was changed; make the key again with `exercise --force`"
+            f"{sheet.path}: the text beside {RECORD_CAPTION!r} was changed; "
+            "move that key away, and run the same `exercise` again"
         ) from None
 
 

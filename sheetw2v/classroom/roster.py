@@ -137,6 +137,8 @@ def _entries(tab: Tab, header: Header, path: PathLike, notes: list[str]) -> Iter
         if reason := _why_no_student(tab, header, number, cells, bool(ids)):
             notes.append(_skipped(place, ", ".join(filled(cells)), reason))
             continue
+        if tab.header and sorted(map(plain, filled(cells))) == sorted(map(plain, filled(header.titles))):
+            raise InputError(f"{path}: {place} repeats the header in another order; give all rows the same columns")
         _refuse_damage(name, [cells[column] for column in (*header.names, *ids)], f"{path}: {place}")
         seeding_id = next((ids[column] for column in seeding_columns if column in ids), "")
         columns = {header.titles[column]: ids.get(column, cells[column]) for column in remembered}

@@ -45,7 +45,9 @@ class Task:
             if name in sheet.homes:
                 sheet.refuse_faults(sheet.homes[name])
             if name not in sheet.homes or np.isnan(sheet.homes[name].values).any():
-                raise InputError(f"{sheet.path} lacks numbers of {name}; make it again with `exercise --force`")
+                raise InputError(
+                    f"{sheet.path} lacks numbers of {name}; move it away, and run the same `exercise` again"
+                )
         return cls(
             axes=sheet.axes,
             step=sheet.step,
