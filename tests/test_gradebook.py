@@ -294,3 +294,13 @@ def test_a_canvas_row_goes_by_its_id_when_the_name_is_respelt(run):
     Path("grades.csv").write_text(Path("grades.csv").read_text().replace("Oak, Di", "Oak-Elm, Di"))
     run("grades.csv", hand_in(di, solve(di)))
     assert [(row[1], row[-1]) for row in csv_rows()[2:]] == [("5", "68")]
+
+
+def test_a_stored_class_of_format_2_takes_a_newcomer_and_a_late_file(command):
+    shutil.copytree(ROOT / "tests/stored/classes/2", "week")
+    issued = Path("week/keys/Di key.xlsx").read_bytes()
+    _, ed, _ = make_class(["Di", "Ed", "Flo"], "b a c a")
+    command("mark", hand_in(ed, solve(ed)), "--keys", "week", "-o", "week/grades.xlsx")
+    rows = grades("week/grades.xlsx")
+    assert rows["Di"]["Score"] == rows["Ed"]["Score"] == 46
+    assert Path("week/keys/Di key.xlsx").read_bytes() == issued
