@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sheetw2v.base import original
+from sheetw2v.base.collector import collector_paused
 from sheetw2v.base.files import PathLike
 from sheetw2v.base.saving import WORKBOOK, Outputs
 from sheetw2v.compare.annotate import summary_sheet
@@ -47,7 +48,8 @@ class Diff:
 
     def __init__(self, sheet: PathLike, other: PathLike) -> None:
         self._paths = sheet, other
-        self._comparison = comparison = _compare(*read_sources(self._paths))
+        with collector_paused():
+            self._comparison = comparison = _compare(*read_sources(self._paths))
         self.agree = comparison.first is None
         self.first_difference: dict[str, Any] | None = comparison.first._asdict() if comparison.first else None
         self.cause = comparison.cause

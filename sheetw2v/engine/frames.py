@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,14 @@ class Axes:
     def frame(self, stage: Stage, value: Any) -> pd.DataFrame:
         """Where a stage has no axis, the label is its name."""
         labels = [self[axis] for axis in stage.axes]
-        labels += [pd.Index([stage.name])] * (2 - len(labels))
+        labels += [_lone_label(stage.name)] * (2 - len(labels))
         return pd.DataFrame(as_block(value), labels[0], labels[1], copy=False)
+
+
+@cache
+def _lone_label(name: str) -> pd.Index:
+    """Making an index costs more than making its frame."""
+    return pd.Index([name])
 
 
 def node_names(vocabulary: int) -> list[str]:

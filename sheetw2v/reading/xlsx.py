@@ -3,10 +3,8 @@
 calamine allocates the whole rectangle, gigabytes for a few thousand words, and openpyxl is several times slower.
 """
 
-import gc
 import posixpath
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
@@ -14,6 +12,7 @@ from xml.etree.ElementTree import Element, TreeBuilder, XMLParser
 from openpyxl.utils.escape import unescape
 
 from sheetw2v.base.addresses import LAST_COLUMN, LAST_ROW, cell_number, column_letters
+from sheetw2v.base.collector import collector_paused
 from sheetw2v.reading.archive import Archive, DamagedError, decoding
 from sheetw2v.reading.table import NO_VALUE, Table
 
@@ -46,7 +45,7 @@ def xlsx_tables(archive: Archive, workbook: str) -> Iterator[Table]:
         link = links.get(next((value for name, value in sheet.items() if name.endswith("}id")), ""))
         if link is None:
             raise DamagedError("a sheet has no part")
-        with _collector_paused():
+        with collector_paused():
             table = _table(sheet.get("name", ""), archive.chunks(link.part), strings)
         yield table
 
@@ -60,18 +59,6 @@ def _links(archive: Archive, part: str) -> dict[str, _Link]:
         target = posixpath.join(folder, link.get("Target", "").replace("\\", "/"))
         links[link.get("Id", "")] = _Link(link.get("Type", "").rpartition("/")[2], target)
     return links
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The collector would walk every parsed element again and again, and none of them is in a cycle."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _children(chunks: Iterator[bytes], path: str) -> Iterator[Element]:

@@ -75,16 +75,13 @@ def _escaped_formulas(formulas: Array) -> Array:
 
 def _endings(values: list[Any]) -> Array:
     """Each cell from its value on. Digits are slow to find, and a sheet repeats most of its numbers."""
-    endings: dict[Any, str] = {}
-    for value in set(values):
-        if value is None:
-            endings[value] = "/>"
-        elif isinstance(value, str):
-            endings[value] = text_ending(value)
-        elif math.isfinite(value):
-            endings[value] = f"{value}</v></c>"
-        else:
-            raise RuntimeError(f"{value} cannot go in a workbook")
+    distinct = set(values) - {None}
+    texts = {value for value in distinct if isinstance(value, str)}
+    numbers = distinct - texts
+    if not all(map(math.isfinite, numbers)):
+        raise RuntimeError("only finite numbers can go in a workbook")
+    endings = {number: f"{number}</v></c>" for number in numbers} | {text: text_ending(text) for text in texts}
+    endings[None] = "/>"
     return np.fromiter(map(endings.__getitem__, values), dtype=object, count=len(values))
 
 
