@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from sheetw2v.base.collector import collector_paused
 from sheetw2v.base.files import PathLike
 from sheetw2v.base.saving import PAGE, WORKBOOK, Outputs
 from sheetw2v.engine.corpus import Corpus
@@ -98,7 +99,8 @@ class Run(TrainingRun):
             from sheetw2v.writers.page.document import build_lesson, page_bytes
 
             return page_bytes(build_lesson(self, self.step_numbers(steps), look))
-        return workbook_bytes(workbook_sheets(self, steps), look)
+        with collector_paused():
+            return workbook_bytes(workbook_sheets(self, steps), look)
 
     def _write(
         self, path: PathLike, suffixes: tuple[str, ...], steps: Steps, theme: PathLike | None, force: bool
